@@ -1,0 +1,3 @@
+from spotter.cli.main import main
+
+main()

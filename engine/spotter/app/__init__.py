@@ -1,0 +1,1 @@
+"""Puts the parts together: the public API, the built-in tasks and the demo."""

@@ -1,0 +1,41 @@
+"""The `spotter` command, and the one place where errors become messages."""
+
+import sys
+
+import click
+
+from spotter.cli import migrate
+from spotter.cli.output import printable
+from spotter.cli.target import target_options
+from spotter.errors import SpotterError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="spotter-engine")
+@target_options
+def cli() -> None:
+    """Find the trainees who need attention, and run a coaching platform's automations."""
+
+
+for command in (migrate.migrate,):
+    cli.add_command(command)
+
+
+def main() -> None:
+    try:
+        cli(prog_name="spotter")
+    except Exception as error:
+        if (message := _message(error)) is None:
+            raise
+        click.echo("Error: " + "\n".join(map(printable, message.split("\n"))), err=True)
+        sys.exit(1)
+
+
+def _message(error: Exception) -> str | None:
+    import psycopg
+
+    from spotter.db.connection import describe
+
+    if isinstance(error, psycopg.Error):
+        return describe(error)
+    return str(error) if isinstance(error, SpotterError | OSError | UnicodeError) else None

@@ -1,0 +1,1 @@
+"""Connections, SQL templates, migrations and the embedded server."""

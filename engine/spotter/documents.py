@@ -1,0 +1,69 @@
+"""Reading and checking the JSON that users write: settings, manifests and task data."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO
+
+from spotter.errors import InvalidInput
+
+MAX_FILE_BYTES = 64 * 2**20
+MAX_NESTING = 64
+
+_UNSTORABLE_TEXT = re.compile("[\0\ud800-\udfff]")
+
+
+def read_json(file: BinaryIO, max_bytes: int = MAX_FILE_BYTES) -> Any:
+    """Parse a JSON file, refusing what is too large or what PostgreSQL could not store."""
+    name = getattr(file, "name", "the input")
+    content = file.read(max_bytes + 1)
+    if len(content) > max_bytes:
+        raise InvalidInput(f"{name} is larger than {max_bytes // 2**20} MB")
+    try:
+        document = json.loads(content, object_pairs_hook=_without_repeats)
+    except RecursionError:
+        raise InvalidInput(f"{name} is nested more than {MAX_NESTING} deep") from None
+    except ValueError as error:
+        raise InvalidInput(f"{name} is not valid JSON: {error}") from None
+    require_storable(document, name)
+    return document
+
+
+def require_storable(value: Any, what: str) -> None:
+    """Refuse a value that jsonb cannot hold, naming the path to each cause."""
+    if problems := list(_unstorable(value, ())):
+        raise InvalidInput(f"{what} cannot be stored", problems[:20])
+
+
+def format_path(steps: Iterable[str | int]) -> str:
+    """Spell a location in a document, as in `tasks[1].name`."""
+    path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
+    return path.removeprefix(".") or "(top level)"
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in fields:
+            raise ValueError(f"the field {name!r} appears twice in one object")
+        fields[name] = value
+    return fields
+
+
+def _unstorable(value: Any, path: tuple[str | int, ...]) -> Iterator[str]:
+    if len(path) > MAX_NESTING:
+        yield f"{format_path(path[:4])}...: nested more than {MAX_NESTING} deep"
+    elif isinstance(value, str):
+        if _UNSTORABLE_TEXT.search(value):
+            yield f"{format_path(path)}: text holds a NUL or half a surrogate pair"
+    elif isinstance(value, float):
+        if not math.isfinite(value):
+            yield f"{format_path(path)}: {value} is not a JSON number"
+    elif isinstance(value, dict):
+        for name, member in value.items():
+            yield from _unstorable(name, path)
+            yield from _unstorable(member, (*path, name))
+    elif isinstance(value, list | tuple):
+        for index, member in enumerate(value):
+            yield from _unstorable(member, (*path, index))

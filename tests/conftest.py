@@ -1,0 +1,74 @@
+"""One server for each test process, and one database for each test, cloned from a template."""
+
+import itertools
+from contextlib import contextmanager
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from spotter.app.install import migrate
+from spotter.db.connection import connect
+from tests.support.processes import Cli
+from tests.support.server import Server
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+_numbers = itertools.count()
+
+
+@pytest.fixture(scope="session")
+def server():
+    with Server() as running:
+        with connect(running.conninfo()) as admin:
+            admin.execute("CREATE DATABASE migrated")
+        with connect(running.conninfo("migrated")) as conn:
+            migrate(conn)
+        yield running
+
+
+@pytest.fixture(scope="session")
+def new_database(server):
+    @contextmanager
+    def clone(template="migrated"):
+        name = f"test_{next(_numbers)}"
+        with connect(server.conninfo()) as admin:
+            admin.execute(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY file_copy")
+            try:
+                yield server.conninfo(name)
+            finally:
+                admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    return clone
+
+
+@pytest.fixture
+def dsn(new_database):
+    with new_database() as address:
+        yield address
+
+
+@pytest.fixture
+def empty_dsn(new_database):
+    with new_database("template0") as address:
+        yield address
+
+
+@pytest.fixture
+def conn(dsn):
+    """An autocommit connection to a migrated database."""
+    with connect(dsn) as connection:
+        yield connection
+
+
+@pytest.fixture
+def cli(dsn):
+    command = Cli(dsn)
+    yield command
+    command.kill_children()
