@@ -4,14 +4,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from spotter.errors import InvalidInput, NotFound, SpotterError
+from spotter.runtime.signals import Interrupted, LeaseLost, Retry, TaskError
 
 if TYPE_CHECKING:
     from spotter.app.api import Spotter
+    from spotter.runtime.triggers import Forbidden
+    from spotter.runtime.worker.task import Task
 
-__all__ = ["InvalidInput", "NotFound", "Spotter", "SpotterError"]
+__all__ = [
+    "Forbidden",
+    "Interrupted",
+    "InvalidInput",
+    "LeaseLost",
+    "NotFound",
+    "Retry",
+    "Spotter",
+    "SpotterError",
+    "Task",
+    "TaskError",
+]
 
 # Loaded on first use, so that `spotter --help` does not pay for psycopg and pydantic.
-_HOMES = {"Spotter": "spotter.app.api"}
+_HOMES = {
+    "Forbidden": "spotter.runtime.triggers",
+    "Spotter": "spotter.app.api",
+    "Task": "spotter.runtime.worker.task",
+}
 
 
 def __getattr__(name: str) -> Any:

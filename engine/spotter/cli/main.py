@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from spotter.cli import migrate
+from spotter.cli import apps, events, migrate, run, tasks, triggers
 from spotter.cli.output import printable
 from spotter.cli.target import target_options
 from spotter.errors import SpotterError
@@ -17,7 +17,15 @@ def cli() -> None:
     """Find the trainees who need attention, and run a coaching platform's automations."""
 
 
-for command in (migrate.migrate,):
+for command in (
+    migrate.migrate,
+    run.run,
+    run.worker,
+    apps.apps,
+    triggers.triggers,
+    tasks.tasks,
+    events.events,
+):
     cli.add_command(command)
 
 

@@ -1,0 +1,15 @@
+"""The engine's own events, tasks and triggers: one bundle for each area."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from spotter.runtime.builtins import Bundle
+
+Sender = str | Callable[..., Any] | None
+"""What delivers trainee messages: a callable, or its name as `module:function`."""
+
+
+def bundles(sql_dir: Path | None = None, sender: Sender = None) -> list[Bundle]:
+    """What they declare must not depend on the arguments: `spotter migrate` registers it once."""
+    return []

@@ -1,0 +1,92 @@
+from pathlib import Path
+
+import click
+
+from spotter.cli import target
+from spotter.cli.output import json_option, print_json, print_table, say
+
+
+@click.group()
+def apps() -> None:
+    """Validate, install and switch apps."""
+
+
+@apps.command()
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@json_option
+def validate(path: Path, as_json: bool) -> None:
+    """Check an app's folder, or a manifest alone. Needs no database."""
+    from spotter.runtime.validation import read_manifest
+
+    manifest = read_manifest(path)
+    counts = {"tasks": len(manifest.tasks), "triggers": len(manifest.triggers)}
+    if as_json:
+        print_json({"slug": manifest.slug, "label": manifest.label, **counts})
+    else:
+        say(f"{manifest.slug} is valid: {counts['tasks']} tasks, {counts['triggers']} triggers.")
+
+
+@apps.command()
+@click.argument("folder", metavar="DIR", type=click.Path(exists=True, path_type=Path))
+@target.target_options
+@json_option
+def install(folder: Path, as_json: bool) -> None:
+    """Install an app, or upgrade it."""
+    from spotter.runtime.apps import install_app
+
+    done = install_app(target.connection(), folder)
+    if as_json:
+        print_json(done)
+        return
+    say(f"{'Upgraded' if done['upgraded'] else 'Installed'} {done['slug']}.")
+    if done["cancelled"]:
+        say(f"Cancelled {done['cancelled']} unfinished tasks that it no longer declares.")
+
+
+@apps.command("list")
+@target.target_options
+@json_option
+def list_(as_json: bool) -> None:
+    """List the installed apps."""
+    from spotter.runtime.apps import list_apps
+
+    found = list_apps(target.connection())
+    if as_json:
+        print_json(found)
+    else:
+        print_table(
+            ["App", "Label", "Enabled", "Installed", "Tasks"], ([*a.values()] for a in found)
+        )
+
+
+@apps.command()
+@click.argument("slug")
+@target.target_options
+def enable(slug: str) -> None:
+    """Let an app's triggers fire and its tasks run."""
+    from spotter.runtime.apps import enable_app
+
+    enable_app(target.connection(), slug)
+    say(f"Enabled {slug}.")
+
+
+@apps.command()
+@click.argument("slug")
+@target.target_options
+def disable(slug: str) -> None:
+    """Stop an app's triggers, and leave its queued tasks waiting."""
+    from spotter.runtime.apps import disable_app
+
+    disable_app(target.connection(), slug)
+    say(f"Disabled {slug}.")
+
+
+@apps.command()
+@click.argument("slug")
+@target.target_options
+def uninstall(slug: str) -> None:
+    """Remove an app and its triggers, and cancel its unfinished tasks."""
+    from spotter.runtime.apps import uninstall_app
+
+    cancelled = uninstall_app(target.connection(), slug)
+    say(f"Uninstalled {slug}, and cancelled {cancelled} unfinished tasks.")

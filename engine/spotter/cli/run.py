@@ -1,0 +1,106 @@
+"""`spotter run` and `spotter worker`."""
+
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import click
+
+from spotter.cli import target
+
+
+def _setting(flag: str, text: str, **more: Any) -> Any:
+    variable = "SPOTTER_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(
+        flag, help=text, envvar=variable, show_envvar=True, show_default=True, **more
+    )
+
+
+def _service_options(command: target.Command) -> target.Command:
+    options = [
+        click.option(
+            "--app",
+            "apps",
+            multiple=True,
+            metavar="DIR",
+            type=click.Path(exists=True, file_okay=False, path_type=Path),
+            help="Run this installed app's tasks. Repeat it for several.",
+        ),
+        click.option("--embedded", is_flag=True, help="With no DSN, use the embedded PostgreSQL."),
+        _setting(
+            "--concurrency",
+            "How many of each app task run at once.",
+            type=click.IntRange(1, 10_000),
+            default=10,
+        ),
+        _setting("--sender", "What delivers trainee messages.", metavar="MODULE:FUNCTION"),
+        _setting(
+            "--lease-seconds",
+            "Silence after which another worker takes this one's tasks.",
+            type=click.FloatRange(0.5, 86_400),
+            default=30,
+        ),
+        _setting(
+            "--grace-seconds",
+            "How long running tasks get to finish at shutdown.",
+            type=click.FloatRange(0, 86_400),
+            default=8,
+        ),
+        _setting(
+            "--retention-days",
+            "How long finished tasks and handled events are kept.",
+            type=click.IntRange(1, 36_500),
+            default=30,
+        ),
+        _setting("--docker-command", "The container engine, such as podman.", default="docker"),
+        _setting("--metrics-port", "Serve /metrics and /health.", type=click.IntRange(0, 65_535)),
+        _setting("--metrics-host", "Where to serve them.", default="127.0.0.1"),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return target.target_options(command)
+
+
+@click.command()
+@_service_options
+def run(**settings: Any) -> None:
+    """Run the scheduler and a worker: sweep now and hourly, and do all due work."""
+    _serve(schedules=True, **settings)
+
+
+@click.command()
+@_service_options
+@click.option("--drain", is_flag=True, help="Exit when nothing is due.")
+@target.now_option
+def worker(drain: bool, now: datetime | None, **settings: Any) -> None:
+    """Work on events, tasks, flow steps and messages, but fire no schedules."""
+    _serve(drain=drain, now=now, **settings)
+
+
+def _serve(
+    embedded: bool,
+    sender: str | None,
+    lease_seconds: float,
+    grace_seconds: float,
+    retention_days: int,
+    docker_command: str,
+    metrics_port: int | None,
+    metrics_host: str,
+    **plain: Any,
+) -> None:
+    if not embedded and not target.given_dsn():
+        raise click.UsageError("give --dsn or SPOTTER_DSN, or --embedded for the local database")
+
+    from spotter.app.service import serve
+    from spotter.runtime.worker.options import Options
+
+    options = Options(
+        target.dsn(),
+        lease=lease_seconds,
+        grace=grace_seconds,
+        retention=timedelta(days=retention_days),
+        docker=docker_command,
+        **plain,
+    )
+    metrics = None if metrics_port is None else (metrics_host, metrics_port)
+    serve(options, target.sql_dir(), sender, metrics)

@@ -1,0 +1,1 @@
+"""Events, triggers, tasks and workers. It knows nothing about coaching."""

@@ -1,0 +1,84 @@
+"""JSON on its way into the runtime's tables."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from datetime import UTC, datetime
+from typing import Any
+
+import psycopg
+from psycopg.pq import TransactionStatus
+
+from spotter.db.connection import Connection, atomic, describe
+from spotter.documents import MAX_NESTING, require_storable
+from spotter.errors import InvalidInput, NotFound
+
+MAX_BYTES = 2**20
+BATCH_BYTES = 8 * 2**20
+
+dumps = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def encode(value: Any, what: str) -> str:
+    """JSON text that jsonb accepts and that is within the size limit."""
+    try:
+        text = dumps(value)
+        size = len(text.encode())
+    except (TypeError, ValueError, RecursionError) as error:
+        if "Circular" not in str(error):
+            require_storable(value, what)
+        raise InvalidInput(f"{what} is not JSON: {error}") from None
+    if size > MAX_BYTES:
+        raise InvalidInput(f"{what} is larger than 1 MB")
+    if "\\u0000" in text or (size > 128 and text.count("{") + text.count("[") > MAX_NESTING):
+        require_storable(value, what)
+    return text
+
+
+def encode_data(data: Any) -> str:
+    if data is None:
+        return "{}"
+    if not isinstance(data, dict):
+        raise InvalidInput("data must be a JSON object")
+    return encode(data, "data")
+
+
+def batches(texts: list[str]) -> Iterator[list[str]]:
+    """At least one part, each small enough for a single jsonb value."""
+    start = size = 0
+    for position, text in enumerate(texts):
+        if size > BATCH_BYTES:
+            yield texts[start:position]
+            start, size = position, 0
+        size += len(text)
+    yield texts[start:]
+
+
+def storable(text: str, limit: int) -> str:
+    """Any text, cut to length and with what jsonb cannot hold spelled as an escape."""
+    if len(text) > limit:
+        text = f"{text[: limit // 2]} ... {text[-limit // 2 :]}"
+    return _UNSTORABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def timestamp(moment: datetime) -> str:
+    """A time as JavaScript's toISOString spells it, so that conditions can compare it as text."""
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+@contextmanager
+def refusals(conn: Connection, statements: int = 1) -> Iterator[None]:
+    """Turn the database's refusal into our error, leaving the caller's transaction usable."""
+    alone = conn.autocommit and conn.info.transaction_status == TransactionStatus.IDLE
+    try:
+        with nullcontext() if alone and statements == 1 else atomic(conn):
+            yield
+    except psycopg.errors.NoDataFound as error:
+        raise NotFound(describe(error)) from None
+    except psycopg.DataError as error:
+        raise InvalidInput(describe(error)) from None
+    except UnicodeEncodeError:
+        raise InvalidInput("text holds half a surrogate pair") from None

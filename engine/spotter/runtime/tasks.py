@@ -1,0 +1,175 @@
+"""Starting, reading and steering tasks."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import Any
+from uuid import uuid4
+
+import psycopg
+
+from spotter.db.connection import Connection
+from spotter.db.templates import sql
+from spotter.errors import InvalidInput, NotFound
+from spotter.runtime.payloads import batches, dumps, encode_data, refusals
+from spotter.runtime.reactions import INVALID_DATA, as_list
+
+STATUSES = ("queued", "running", "succeeded", "failed", "cancelled")
+
+Chain = list[dict[str, Any]] | None
+
+_WATCH_INTERVAL = 0.05
+
+
+def enqueue(
+    conn: Connection,
+    app: str,
+    task: str,
+    data: dict[str, Any] | None = None,
+    *,
+    delay: float | timedelta | None = None,
+    idempotency_key: str | None = None,
+    on_complete: Chain = None,
+    on_progress: Chain = None,
+) -> int:
+    """Returns the task's id, which is an earlier task's if the key was used before."""
+    return enqueue_many(
+        conn,
+        app,
+        task,
+        [data],
+        delay=delay,
+        idempotency_keys=None if idempotency_key is None else [idempotency_key],
+        on_complete=on_complete,
+        on_progress=on_progress,
+    )[0]
+
+
+def enqueue_many(
+    conn: Connection,
+    app: str,
+    task: str,
+    data: Iterable[dict[str, Any] | None],
+    *,
+    delay: float | timedelta | None = None,
+    idempotency_keys: Sequence[str | None] | None = None,
+    on_complete: Chain = None,
+    on_progress: Chain = None,
+) -> list[int]:
+    """One task for each item of `data`, all or none. Returns their ids in order."""
+    texts = [encode_data(item) for item in data]
+    keys = None if idempotency_keys is None else list(idempotency_keys)
+    if keys is not None and len(keys) != len(texts):
+        raise InvalidInput("give one idempotency key for each item")
+    chains = _checked_chains(on_complete, on_progress)
+    parts = list(batches(texts))
+    ids: list[int] = []
+    with refusals(conn, statements=len(parts)):
+        for part in parts:
+            ids += sql("runtime/enqueue").value(
+                conn,
+                app=app,
+                task=task,
+                data=as_list(part),
+                delay=_as_interval(delay),
+                idempotency_keys=keys and keys[len(ids) : len(ids) + len(part)],
+                on_complete=chains.get("onComplete"),
+                on_progress=chains.get("onProgress"),
+            )
+    return ids
+
+
+def get_task(conn: Connection, task_id: int) -> dict[str, Any]:
+    """A row of `spotter.tasks`."""
+    row = sql("runtime/task").row(conn, id=task_id) if 0 < task_id < 2**63 else None
+    if row is None:
+        raise NotFound(f"there is no task {task_id}")
+    return dict(row._asdict())
+
+
+def list_tasks(
+    conn: Connection,
+    *,
+    status: str | None = None,
+    app: str | None = None,
+    task: str | None = None,
+    limit: int = 50,
+) -> list[dict[str, Any]]:
+    """The latest tasks first."""
+    if status not in (None, *STATUSES):
+        raise InvalidInput(f"the status must be one of {', '.join(STATUSES)}")
+    kinds = sql("runtime/find_kinds").value(conn, app=app, task=task)
+    if not kinds:
+        return []
+    rows = sql("runtime/tasks").rows(conn, status=status, kinds=kinds, most=limit)
+    return [row._asdict() for row in rows]
+
+
+def retry_task(conn: Connection, task_id: int) -> None:
+    """Queue a failed or cancelled task again, with all its attempts."""
+    task = get_task(conn, task_id)
+    if task["attempts"] == 0 and (task["error"] or {}).get("code") == INVALID_DATA:
+        raise InvalidInput(f"task {task_id} has no data to run with: {task['error']['message']}")
+    if not sql("runtime/retry").row(conn, id=task_id):
+        raise InvalidInput(
+            f"task {task_id} is {task['status']}; only a failed or cancelled task "
+            "that its app still declares can be retried"
+        )
+
+
+def cancel_task(conn: Connection, task_id: int) -> None:
+    """End a queued or running task without firing its chain."""
+    get_task(conn, task_id)
+    if not sql("runtime/cancel").value(conn, id=task_id):
+        raise InvalidInput(f"task {task_id} has already ended: {get_task(conn, task_id)['status']}")
+
+
+@contextmanager
+def watch_tasks(
+    conn: Connection,
+    *,
+    app: str | None = None,
+    task_id: int | None = None,
+    timeout: float | None = None,
+) -> Iterator[Iterator[dict[str, Any]]]:
+    """Gives the lifecycle updates from now on. They end after `timeout` seconds of silence."""
+    if not conn.autocommit:
+        raise InvalidInput("watching tasks needs a connection in autocommit mode")
+    watcher = {"watcher": uuid4(), "app": app, "task": task_id}
+    sql("runtime/read_updates").run(conn, **watcher)
+    try:
+        yield _updates(conn, watcher, timeout)
+    finally:
+        with suppress(psycopg.OperationalError):  # Then it expires by itself.
+            sql("runtime/unwatch").run(conn, **watcher)
+
+
+def _updates(conn: Connection, watcher: dict[str, Any], timeout: float | None) -> Iterator[Any]:
+    heard = time.monotonic()
+    while True:
+        if rows := sql("runtime/read_updates").rows(conn, **watcher):
+            yield from (row.body for row in rows)
+            heard = time.monotonic()
+        elif timeout is not None and time.monotonic() - heard > timeout:
+            return
+        else:
+            time.sleep(_WATCH_INTERVAL)
+
+
+def _checked_chains(on_complete: Chain, on_progress: Chain) -> dict[str, str]:
+    if not on_complete and not on_progress:
+        return {}
+    from spotter.runtime.validation import check_chains  # Loads pydantic.
+
+    checked = check_chains({"onComplete": on_complete or [], "onProgress": on_progress or []})
+    return {name: dumps(chain) for name, chain in checked.items()}
+
+
+def _as_interval(delay: float | timedelta | None) -> timedelta | None:
+    if delay is None or isinstance(delay, timedelta):
+        return delay
+    try:
+        return timedelta(seconds=delay)
+    except (OverflowError, ValueError, TypeError):
+        raise InvalidInput(f"{delay!r} is not a delay in seconds") from None

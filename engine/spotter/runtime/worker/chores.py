@@ -1,0 +1,53 @@
+"""What a worker does about once a second, however busy it is."""
+
+import threading
+from collections.abc import Sequence
+from time import monotonic
+
+from spotter.db import schema
+from spotter.db.connection import Connection
+from spotter.db.templates import sql
+from spotter.runtime.builtins import SystemTask
+from spotter.runtime.worker import logs
+from spotter.runtime.worker.isolation import Isolation
+from spotter.runtime.worker.options import Options
+from spotter.runtime.worker.probes import Probe
+from spotter.runtime.worker.routing import Router
+
+_PRUNE_BATCH = 10_000
+_SECONDS_BETWEEN_TIDYING = 30.0
+
+
+class Chores:
+    def __init__(
+        self, options: Options, tasks: Sequence[SystemTask], router: Router, isolation: Isolation
+    ) -> None:
+        self._options = options
+        self._router = router
+        self._isolation = isolation
+        self._probes = [Probe(task, options) for task in tasks if task.probe]
+        self._tidy_at = 0.0
+        self._lock = threading.Lock()
+
+    def do(self, conn: Connection) -> bool:
+        """True if there is more to prune."""
+        with self._lock:
+            if lost := sql("runtime/reap").value(conn, dead_worker=None, now=self._options.now):
+                logs.warning("took back tasks whose lease ran out", count=lost)
+            self._isolation.poll(conn)
+            if self._options.schedules:
+                self._router.fire_schedules(conn)
+            for probe in self._probes:
+                probe.poll(conn)
+            return monotonic() >= self._tidy_at and self._tidy(conn)
+
+    def _tidy(self, conn: Connection) -> bool:
+        if self._tidy_at:
+            schema.require_current(conn)  # A `migrate` for other code ends this worker.
+        options = self._options
+        pruned = sql("runtime/prune").value(
+            conn, retention=options.retention, now=options.now, most=_PRUNE_BATCH
+        )
+        if pruned < _PRUNE_BATCH:
+            self._tidy_at = monotonic() + _SECONDS_BETWEEN_TIDYING
+        return bool(pruned == _PRUNE_BATCH)

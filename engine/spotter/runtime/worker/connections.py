@@ -1,0 +1,69 @@
+"""A worker's connections, and carrying on when the database goes away."""
+
+import selectors
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import psycopg
+from psycopg.pq import TransactionStatus
+
+from spotter.db.connection import Connection, Unreachable, connect, describe
+
+TRANSIENT = (
+    Unreachable,
+    psycopg.OperationalError,
+    psycopg.errors.IdleInTransactionSessionTimeout,
+    psycopg.errors.ReadOnlySqlTransaction,
+)
+"""Failures that the same work may get past later: a restart, a failover, a deadlock."""
+
+_MOST_IDLE = 8
+
+
+def cause(error: BaseException) -> str:
+    return describe(error) if isinstance(error, psycopg.Error) else str(error)
+
+
+class Pool:
+    """Opens connections on demand and never queues, so no task can hold up a heartbeat."""
+
+    def __init__(self, dsn: str) -> None:
+        self._dsn = dsn
+        self._idle: deque[Connection] = deque()
+        self._closed = False
+
+    @contextmanager
+    def connection(self) -> Iterator[Connection]:
+        conn = self._take()
+        try:
+            yield conn
+        except psycopg.errors.ReadOnlySqlTransaction:
+            conn.close()  # Its server was demoted; the DSN may lead to the new primary.
+            raise
+        finally:
+            clean = conn.info.transaction_status == TransactionStatus.IDLE and conn.autocommit
+            if clean and not self._closed and len(self._idle) < _MOST_IDLE:
+                self._idle.append(conn)
+            else:
+                conn.close()
+
+    def close(self) -> None:
+        self._closed = True
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().close()
+
+    def _take(self) -> Connection:
+        with suppress(IndexError):
+            while _has_news(conn := self._idle.pop()):
+                conn.close()
+            return conn
+        return connect(self._dsn)
+
+
+def _has_news(conn: Connection) -> bool:
+    """The server writes to an idle connection only to end it."""
+    with selectors.PollSelector() as selector:
+        selector.register(conn.fileno(), selectors.EVENT_READ)
+        return bool(selector.select(0))

@@ -1,0 +1,58 @@
+"""Enqueueing the system tasks whose probes say that work is due."""
+
+from dataclasses import dataclass
+from time import monotonic
+
+from spotter.db.connection import Connection
+from spotter.db.templates import sql
+from spotter.runtime.builtins import SystemTask
+from spotter.runtime.worker import logs
+from spotter.runtime.worker.connections import TRANSIENT, cause
+from spotter.runtime.worker.options import Options
+
+_MOST_BACKOFF = 60.0
+_MOST_RUNS_IN_A_DRAIN = 100
+
+
+@dataclass
+class Probe:
+    task: SystemTask
+    options: Options
+    _last_run: int | None = None
+    _failures: int = 0
+    _streak: int = 0
+    _resting_until: float = 0.0
+
+    def poll(self, conn: Connection) -> None:
+        """After a failure, of the probe or of its task, it rests for ever longer."""
+        assert self.task.probe
+        if self._last_run is not None:
+            status = sql("runtime/task_status").value(conn, id=self._last_run)
+            if status in ("queued", "running"):
+                return
+            self._last_run = None
+            if status == "failed":
+                self._rest()
+            else:
+                self._failures = 0
+        if monotonic() < self._resting_until:
+            return
+        try:
+            due = self.task.probe(conn, self.options.now)
+        except TRANSIENT:
+            raise
+        except Exception as error:
+            logs.warning("probe failed", task=self.task.identifier, error=cause(error))
+            self._rest()
+            return
+        self._streak = self._streak + 1 if due else 0
+        if self.options.drain and self._streak > _MOST_RUNS_IN_A_DRAIN:
+            logs.warning("work stays due however often its task runs", task=self.task.identifier)
+            self._resting_until = monotonic() + _MOST_BACKOFF
+        elif due:
+            enqueue = sql("runtime/enqueue_unless_present")
+            self._last_run = enqueue.value(conn, task=self.task.identifier)
+
+    def _rest(self) -> None:
+        self._failures = min(self._failures + 1, 10)
+        self._resting_until = monotonic() + min(2**self._failures, _MOST_BACKOFF)

@@ -1,0 +1,171 @@
+-- What workers call. A queue swings between empty and huge faster than its statistics follow,
+-- so these functions fix their plans: every row is reached through an index.
+
+CREATE OR REPLACE FUNCTION spotter_private.is_due(run_at timestamptz, delayed boolean, clock timestamptz)
+RETURNS boolean
+LANGUAGE sql STABLE AS $$
+    SELECT run_at <= greatest(clock, statement_timestamp()) AND (NOT delayed OR run_at <= clock)
+$$;
+
+-- Claims a batch, under one new lease, for each wish {kind, suspect, most, after_at, after_id}.
+-- `after_*` is where the last batch ended, which spares a walk over dead index entries.
+CREATE OR REPLACE FUNCTION spotter_private.claim_tasks(
+    wishes jsonb, worker_name text, lease_time interval, clock timestamptz
+) RETURNS TABLE (
+    wish_number bigint, lease bigint, last_at text, last_id bigint, ids bigint[],
+    attempt_numbers integer[], depths integer[], data_texts text[], invocation_texts text[],
+    chain_texts text[], refusal_texts text[]
+)
+LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_bitmapscan = off SET enable_sort = off SET jit = off
+SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    wish record;
+    places tid[];
+BEGIN
+    clock := coalesce(clock, spotter.now());
+    FOR wish IN
+        SELECT asked.*, kind.exclusive
+        FROM ROWS FROM (
+            jsonb_to_recordset(wishes)
+            AS (kind integer, suspect boolean, most integer, after_at timestamptz, after_id bigint)
+        ) WITH ORDINALITY AS asked
+        INNER JOIN spotter_private.task_kinds AS kind ON asked.kind = kind.id
+        INNER JOIN spotter_private.apps AS app ON kind.owner_id = app.slug AND app.enabled
+    LOOP
+        CONTINUE WHEN wish.exclusive
+            AND EXISTS (SELECT FROM spotter_private.leases WHERE exclusive_kind_id = wish.kind);
+
+        -- A batch also ends at a megabyte of stored data, to bound the worker's memory.
+        SELECT array_agg(place), array_agg(id), (array_agg(run_at))[count(*)]::text
+        INTO places, ids, last_at
+        FROM (
+            SELECT place, id, run_at, sum(size) OVER (ROWS UNBOUNDED PRECEDING) - size AS bytes_before
+            FROM (
+                SELECT ctid AS place, id, run_at, pg_column_size(data) + pg_column_size(invocation) AS size
+                FROM spotter_private.queue
+                WHERE kind_id = wish.kind AND suspect = wish.suspect AND lease_id IS NULL
+                    AND (run_at, id) > (wish.after_at, wish.after_id)
+                    AND spotter_private.is_due(run_at, delayed, clock)
+                ORDER BY run_at, id
+                LIMIT wish.most
+                FOR NO KEY UPDATE SKIP LOCKED
+            ) AS locked
+        ) AS sized
+        WHERE bytes_before < 1000000;
+        CONTINUE WHEN ids IS NULL;
+        last_id := ids[cardinality(ids)];
+
+        INSERT INTO spotter_private.leases (expires_at, worker, exclusive_kind_id, task_ids)
+        VALUES (clock_timestamp() + lease_time, worker_name, CASE WHEN wish.exclusive THEN wish.kind END, ids)
+        ON CONFLICT DO NOTHING
+        RETURNING id INTO lease;
+        CONTINUE WHEN lease IS NULL;
+
+        WITH claimed AS (
+            UPDATE spotter_private.queue
+            SET lease_id = lease, started_at = clock, attempts = attempts + (refusal IS NULL)::integer
+            WHERE ctid = ANY(places)
+            RETURNING id, attempts, depth, data::text, invocation::text, chains::text, CASE
+                WHEN depth > spotter_private.max_depth() THEN jsonb_build_object(
+                    'code', 'DEPTH_EXCEEDED', 'message', format(
+                        'work caused by work passed the depth limit of %s: look for a loop of '
+                        'events and triggers', spotter_private.max_depth()
+                    )
+                )
+                ELSE refusal
+            END::text AS refusal
+        )
+        SELECT
+            array_agg(id), array_agg(attempts), array_agg(depth), array_agg(data),
+            array_agg(invocation), array_agg(chains), array_agg(refusal)
+        INTO ids, attempt_numbers, depths, data_texts, invocation_texts, chain_texts, refusal_texts
+        FROM claimed;
+
+        PERFORM spotter_private.publish(ids);
+        wish_number := wish.ordinality - 1;
+        RETURN NEXT;
+    END LOOP;
+END $$;
+
+-- Puts tasks back, for each {id, lease, error, delay_ms, used} whose lease still holds it.
+-- `used` says whether that attempt counts. Returns the tasks put back.
+CREATE OR REPLACE FUNCTION spotter_private.requeue_tasks(returns jsonb, clock timestamptz)
+RETURNS bigint[]
+LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off AS $$
+DECLARE
+    requeued bigint[];
+BEGIN
+    clock := coalesce(clock, spotter.now());
+    WITH changed AS (
+        UPDATE spotter_private.queue AS task
+        SET
+            lease_id = NULL,
+            started_at = NULL,
+            attempts = task.attempts - (NOT back.used AND task.refusal IS NULL)::integer,
+            suspect = coalesce(back.suspect, task.suspect AND NOT back.used),
+            refusal = coalesce(task.refusal, back.refusal),
+            delayed = coalesce(back.delay_ms > 0, task.delayed),
+            run_at = CASE
+                WHEN back.delay_ms > 0 THEN clock + back.delay_ms * interval '1 ms'
+                WHEN back.delay_ms = 0 THEN statement_timestamp()
+                ELSE task.run_at
+            END,
+            history = CASE WHEN back.error IS NULL THEN task.history ELSE spotter_private.appended(
+                task.history,
+                spotter_private.attempt_log(task.attempts, task.started_at, clock, 'error', back.error)
+                || jsonb_build_object('type', 'requeue', 'at', clock, 'delayMs', coalesce(back.delay_ms, 0))
+            ) END
+        FROM jsonb_to_recordset(returns) AS back (
+            id bigint, lease bigint, error jsonb, delay_ms float8, used boolean,
+            suspect boolean, refusal jsonb
+        )
+        WHERE task.id = back.id AND task.lease_id = back.lease
+        RETURNING task.id
+    )
+    SELECT ARRAY(SELECT id FROM changed) INTO requeued;
+    PERFORM spotter_private.publish(requeued);
+    PERFORM spotter_private.wake_workers();
+    RETURN requeued;
+END $$;
+
+-- Takes back the tasks of leases that ran out, or of a worker known to be dead. A loss uses an
+-- attempt only if the task was running by itself. Returns how many tasks were taken back.
+CREATE OR REPLACE FUNCTION spotter_private.reap_leases(dead_worker text, clock timestamptz)
+RETURNS integer
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off SET lock_timeout = '2s' AS $$
+DECLARE
+    lost jsonb;
+BEGIN
+    WITH expired AS (
+        DELETE FROM spotter_private.leases
+        WHERE id IN (
+            SELECT id FROM spotter_private.leases
+            WHERE expires_at < clock_timestamp() OR worker = dead_worker
+            FOR UPDATE SKIP LOCKED
+        )
+        RETURNING id, task_ids
+    )
+    SELECT jsonb_agg(jsonb_build_object(
+        'id', task.id, 'lease', task.lease_id, 'used', task.suspect, 'error', loss.error,
+        'suspect', NOT loss.is_final, 'refusal', CASE WHEN loss.is_final THEN loss.error END
+    ))
+    INTO lost
+    FROM expired
+    CROSS JOIN LATERAL (
+        SELECT * FROM spotter_private.queue
+        WHERE id = ANY(expired.task_ids) AND lease_id = expired.id OFFSET 0
+    ) AS task
+    CROSS JOIN LATERAL (
+        SELECT
+            task.suspect AND task.attempts >= spotter_private.max_attempts() AS is_final,
+            jsonb_build_object(
+                'code', 'LEASE_LOST', 'message', 'the process running the task died or stopped responding'
+            ) AS error
+    ) AS loss;
+    IF lost IS NULL THEN
+        RETURN 0;
+    END IF;
+    RETURN cardinality(spotter_private.requeue_tasks(lost, clock));
+END $$;

@@ -1,0 +1,1 @@
+SELECT spotter_private.cancel_tasks(ARRAY[{{ bind.id }}::bigint])

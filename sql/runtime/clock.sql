@@ -1,0 +1,1 @@
+SELECT spotter.now() AS now, spotter_private.depth() AS depth

@@ -1,0 +1,1 @@
+DELETE FROM spotter_private.apps WHERE slug = {{ bind.slug }}

@@ -1,0 +1,1 @@
+SELECT spotter_private.enqueue_unless_present({{ bind.task }})

@@ -1,0 +1,1 @@
+SELECT spotter_private.has_pending_events({{ bind.after_id }})

@@ -1,0 +1,1 @@
+SELECT id, owner_id, identifier FROM spotter_private.task_kinds WHERE declared

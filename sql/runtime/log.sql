@@ -1,0 +1,1 @@
+SELECT spotter_private.report_log({{ bind.task }}, {{ bind.lease }}, {{ bind.entry }}::jsonb)

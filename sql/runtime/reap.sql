@@ -1,0 +1,1 @@
+SELECT spotter_private.reap_leases({{ bind.dead_worker }}, {{ bind.now }})

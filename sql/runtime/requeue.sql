@@ -1,0 +1,1 @@
+SELECT spotter_private.requeue_tasks({{ bind.returns }}::jsonb, {{ bind.now }})

@@ -1,0 +1,1 @@
+UPDATE spotter_private.apps SET enabled = {{ bind.enabled }} WHERE slug = {{ bind.slug }}

@@ -1,0 +1,1 @@
+SELECT * FROM spotter.tasks WHERE id = {{ bind.id }}

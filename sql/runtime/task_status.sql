@@ -1,0 +1,1 @@
+SELECT status FROM spotter.tasks WHERE id = {{ bind.id }}

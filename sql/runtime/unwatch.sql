@@ -1,0 +1,1 @@
+DELETE FROM spotter_private.watchers WHERE id = {{ bind.watcher }}
