@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from spotter.app.install import migrate
 from spotter.db.connection import connect
+from tests.support.platform import Platform
 from tests.support.processes import Cli
 from tests.support.server import Server
 
@@ -72,3 +73,11 @@ def cli(dsn):
     command = Cli(dsn)
     yield command
     command.kill_children()
+
+
+@pytest.fixture
+def platform(conn, dsn):
+    """The studio `s1`, with its coaches and no trainees."""
+    host = Platform(conn, dsn)
+    host.studio()
+    return host

@@ -8,6 +8,8 @@ from spotter.runtime.signals import Interrupted, LeaseLost, Retry, TaskError
 
 if TYPE_CHECKING:
     from spotter.app.api import Spotter
+    from spotter.coaching.events import Outcome
+    from spotter.coaching.senders import Message
     from spotter.runtime.triggers import Forbidden
     from spotter.runtime.worker.task import Task
 
@@ -16,7 +18,9 @@ __all__ = [
     "Interrupted",
     "InvalidInput",
     "LeaseLost",
+    "Message",
     "NotFound",
+    "Outcome",
     "Retry",
     "Spotter",
     "SpotterError",
@@ -27,6 +31,8 @@ __all__ = [
 # Loaded on first use, so that `spotter --help` does not pay for psycopg and pydantic.
 _HOMES = {
     "Forbidden": "spotter.runtime.triggers",
+    "Message": "spotter.coaching.senders",
+    "Outcome": "spotter.coaching.events",
     "Spotter": "spotter.app.api",
     "Task": "spotter.runtime.worker.task",
 }

@@ -3,14 +3,33 @@
 import sys
 from pathlib import Path
 
-from spotter.db.templates import SQL_ROOT, sql
+from markupsafe import Markup
+
+from spotter.coaching.library import Library
+from spotter.db.statement import Statement
+from spotter.db.templates import SQL_ROOT
+
+LIBRARY = Library.load(None)
+INACTIVE = LIBRARY.trigger("INACTIVE")
+
+# The structure that switches on the most SQL. A template ignores what it does not use.
+STRUCTURE = {
+    "scope": "studios",
+    "trigger": INACTIVE,
+    "matcher": LIBRARY.matcher(INACTIVE),
+    "facts": LIBRARY.facts_of(LIBRARY.matcher(LIBRARY.trigger("CALORIE_OVER"))),
+    "trainee_rows": lambda name: Markup(f"spotter_source.{name}"),
+    **dict.fromkeys(("flows", "messages", "wait", "live_only", "injected"), True),
+    **dict.fromkeys(("names", "sources"), ("clients", "coaches")),
+    **dict.fromkeys(("subjects", "source_name"), "clients"),
+}
 
 
 def rendered():
     for path in sorted(SQL_ROOT.rglob("*.sql")):
         name = path.relative_to(SQL_ROOT).with_suffix("")
         if "fragments" not in name.parts:  # Fragments are linted where they are included.
-            yield str(name), sql(str(name)).text
+            yield name, Statement(str(LIBRARY.templates.render(str(name), **STRUCTURE))).text
 
 
 if __name__ == "__main__":

@@ -1,7 +1,15 @@
 """The public Python API."""
 
+from pathlib import Path
+
+from spotter.app.coaching_api import CoachingApi
 from spotter.app.runtime_api import RuntimeApi
+from spotter.coaching.library import Library
 
 
-class Spotter(RuntimeApi):
-    """Every method takes the caller's psycopg connection and joins its transaction."""
+class Spotter(CoachingApi, RuntimeApi):
+    """Safe to share between threads. Methods that take a connection join its transaction."""
+
+    def __init__(self, sql_dir: Path | str | None = None) -> None:
+        self.sql_dir = None if sql_dir is None else Path(sql_dir)
+        self.library = Library.load(self.sql_dir)

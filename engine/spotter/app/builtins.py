@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from spotter.app.coaching_tasks import coaching_bundle
 from spotter.runtime.builtins import Bundle
 
 Sender = str | Callable[..., Any] | None
@@ -12,4 +13,4 @@ Sender = str | Callable[..., Any] | None
 
 def bundles(sql_dir: Path | None = None, sender: Sender = None) -> list[Bundle]:
     """What they declare must not depend on the arguments: `spotter migrate` registers it once."""
-    return []
+    return [coaching_bundle(sql_dir, sender)]

@@ -4,7 +4,20 @@ import sys
 
 import click
 
-from spotter.cli import apps, events, migrate, run, tasks, triggers
+from spotter.cli import (
+    apps,
+    automations,
+    demo,
+    events,
+    flows,
+    inbox,
+    messages,
+    migrate,
+    run,
+    sweep,
+    tasks,
+    triggers,
+)
 from spotter.cli.output import printable
 from spotter.cli.target import target_options
 from spotter.errors import SpotterError
@@ -18,7 +31,13 @@ def cli() -> None:
 
 
 for command in (
+    demo.demo,
     migrate.migrate,
+    automations.automations,
+    sweep.sweep,
+    inbox.inbox,
+    flows.flows,
+    messages.messages,
     run.run,
     run.worker,
     apps.apps,

@@ -2,14 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
 import click
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+json_option = click.option("--json", "as_json", is_flag=True, is_eager=True, help="Print JSON.")
+limit_option = click.option(
+    "--limit",
+    type=click.IntRange(0, 10**9),
+    callback=lambda context, option, value: _row_limit(context, value),
+    help="The most rows to show; 0 for all. [default: 100, or all with --json]",
+)
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -27,6 +33,24 @@ def print_json(value: Any) -> None:
     click.echo(json.dumps(value, ensure_ascii=False, indent=2, default=_as_json))
 
 
+def print_rows(
+    rows: Sequence[Mapping[str, Any]],
+    columns: Sequence[str],
+    as_json: bool,
+    limit: int | None = None,
+) -> None:
+    """Whole rows as JSON, or some of their columns as a table."""
+    if as_json:
+        print_json(rows)
+    elif rows:
+        headers = [column.removesuffix("_id").replace("_", " ") for column in columns]
+        print_table(headers, ([row[column] for column in columns] for row in rows))
+    else:
+        say("Nothing to show.")
+    if len(rows) == limit:
+        say(f"These are the first {limit}; --limit 0 shows all.", err=True)
+
+
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     from rich import box
     from rich.console import Console
@@ -42,6 +66,12 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     if not console.is_terminal:
         console.width = 10_000  # One row a line, for grep.
     console.print(table)
+
+
+def _row_limit(context: click.Context, given: int | None) -> int | None:
+    if given is None:
+        return None if context.params.get("as_json") else 100
+    return given or None
 
 
 def _as_cell(value: Any) -> str:

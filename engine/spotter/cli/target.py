@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
+    from spotter.app.api import Spotter
     from spotter.db.connection import Connection
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -43,6 +44,12 @@ def given_dsn() -> str | None:
 def sql_dir() -> Path | None:
     folder = _setting("sql_dir")
     return Path(folder) if folder else None
+
+
+def spotter() -> Spotter:
+    from spotter.app.api import Spotter
+
+    return Spotter(sql_dir())
 
 
 def dsn() -> str:

@@ -1,0 +1,196 @@
+"""The coaching side as built-in tasks: the sweep, scheduled forms, events, flows and messages."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spotter.coaching.batch_sweep import Findings
+from spotter.coaching.events import EVENTS, Event
+from spotter.coaching.flow_runs import advance_due_runs, due_runs
+from spotter.coaching.library import Library
+from spotter.coaching.outbox import Delivery, due_messages
+from spotter.coaching.scheduled_forms import raise_due_forms
+from spotter.coaching.senders import Message, Sender, configured_sender
+from spotter.coaching.sweep import Sweep, SweepOptions
+from spotter.coaching.transaction import Timeouts, tune
+from spotter.db.connection import Connection
+from spotter.db.templates import sql
+from spotter.errors import NotFound, SpotterError
+from spotter.runtime.builtins import Bundle, CoreEvent, SystemTask
+from spotter.runtime.signals import Interrupted, Retry, TaskError
+
+if TYPE_CHECKING:
+    from spotter.runtime.worker.task import SystemTaskRun
+
+log = logging.getLogger("spotter.coaching")
+
+_HOURLY = {"kind": "interval", "interval": 1, "unit": "hours"}
+_SECONDS_BETWEEN_REMINDERS = 3600
+_PAUSE_FOR_BUSY_STUDIO = 0.2
+
+
+def coaching_bundle(
+    sql_dir: Path | None, sender: str | Callable[[Message], object] | None
+) -> Bundle:
+    work = _Work(sql_dir, sender)
+    endless = partial(SystemTask, timeout=None, exclusive=True)
+    schedules = {
+        "task-generator-hourly": "sweep",
+        "scheduled-forms-hourly": "check_scheduled_forms",
+    }
+    return Bundle(
+        events=[
+            *map(CoreEvent, EVENTS),
+            CoreEvent("inbox_item_opened", only_if_subscribed=True),
+            CoreEvent("inbox_item_closed", only_if_subscribed=True),
+        ],
+        tasks=[
+            endless("sweep", work.sweep, at_startup=True),
+            endless("check_scheduled_forms", work.check_scheduled_forms, at_startup=True),
+            endless("advance_flows", work.advance_flows, probe=work.runs_are_due),
+            endless("deliver_messages", work.deliver_messages, probe=work.messages_are_due),
+            *(SystemTask(name, partial(work.handle_event, name)) for name in EVENTS),
+        ],
+        triggers=[
+            *(
+                {"kind": "schedule", "triggerKey": key, "taskIdentifier": task, "config": _HOURLY}
+                for key, task in schedules.items()
+            ),
+            *(
+                {
+                    "kind": "event",
+                    "eventIdentifier": f"core:{name}",
+                    "taskIdentifier": name,
+                    "dataTemplate": {
+                        "studioId": "{{ event.data.studioId }}",
+                        "id": "{{ event.data.id }}",
+                        "calledAt": "{{ event.createdAt }}",
+                    },
+                }
+                for name in EVENTS
+            ),
+        ],
+        preflight=work.preflight,
+    )
+
+
+class _Work:
+    def __init__(
+        self, sql_dir: Path | None, sender: str | Callable[[Message], object] | None
+    ) -> None:
+        self.library = Library.load(sql_dir)
+        self._chosen_sender = sender
+        self._remind_at = 0.0
+
+    @cached_property
+    def sender(self) -> Sender | None:
+        return configured_sender(self._chosen_sender)
+
+    def preflight(self, conn: Connection) -> None:
+        """Wrong settings stop a worker at its start, not at its first task."""
+        self.library.require_in_force(conn)
+        _ = self.sender, Timeouts()
+
+    def sweep(self, task: SystemTaskRun) -> Any:
+        with self._transaction(task) as conn:
+            sql("sweep/note_scheduler").run(conn)
+        sweep = Sweep(
+            task.dsn,
+            self.library,
+            SweepOptions(),
+            on_transaction=partial(sql("runtime/begin_work").run, depth=task.depth, now=None),
+            stop=task.stopping,
+        )
+        report = sweep.run()
+        _fail_on(report)
+        return report.as_json()
+
+    def check_scheduled_forms(self, task: SystemTaskRun) -> Any:
+        findings = raise_due_forms(partial(self._transaction, task), self.library, task.now)
+        _fail_on(findings)
+        return findings.total.counts()
+
+    def handle_event(self, name: str, task: SystemTaskRun) -> Any:
+        studio_id, id, called_at = (
+            task.data.get(field) for field in ("studioId", "id", "calledAt")
+        )
+        if not (isinstance(studio_id, str) and isinstance(id, str)):
+            raise TaskError(f"{name} needs a studioId and an id, both as text")
+        try:
+            with self._transaction(task) as conn:
+                called_at = called_at and datetime.fromisoformat(called_at)
+                event = Event(
+                    conn, self.library, name, studio_id, id, called_at=called_at, patient=True
+                )
+                outcome = event.handle()
+        except NotFound:
+            raise
+        except SpotterError as error:
+            raise _retry(task, str(error)) from None
+        if outcome.errors:
+            raise _retry(task, "; ".join(outcome.errors))
+        return outcome.counts()
+
+    def runs_are_due(self, conn: Connection, now: datetime | None) -> bool:
+        return bool(due_runs(conn, self.library, now, limit=1))
+
+    def advance_flows(self, task: SystemTaskRun) -> Any:
+        tally, busy = advance_due_runs(
+            partial(self._transaction, task), self.library, task.now, task.stopping.is_set
+        )
+        if task.stopping.wait(_PAUSE_FOR_BUSY_STUDIO if busy else 0):
+            raise Interrupted
+        return tally.counts()
+
+    def messages_are_due(self, conn: Connection, now: datetime | None) -> bool:
+        if self.sender is not None:
+            return bool(due_messages(conn, self.library, now, limit=1))
+        if time.monotonic() >= self._remind_at and due_messages(conn, self.library, now, limit=1):
+            self._remind_at = time.monotonic() + _SECONDS_BETWEEN_REMINDERS
+            log.warning(
+                "messages are waiting, but there is no sender: set SPOTTER_PUSH_URL or --sender"
+            )
+        return False
+
+    def deliver_messages(self, task: SystemTaskRun) -> Any:
+        if self.sender is None:  # Another worker asked for this task, and will ask again.
+            return {"sent": 0}
+        transaction = partial(self._transaction, task)
+        return {
+            "sent": Delivery(
+                transaction, self.library, self.sender, task.now, task.stopping.is_set
+            ).run()
+        }
+
+    @contextmanager
+    def _transaction(self, task: SystemTaskRun) -> Iterator[Connection]:
+        with task.transaction() as conn:
+            tune(conn, self.library)
+            self.library.require_in_force(conn)  # A migrate may have run since the worker began.
+            yield conn
+
+
+def _retry(task: SystemTaskRun, cause: str) -> Retry:
+    return Retry(5 * 4**task.attempt, cause)
+
+
+def _fail_on(findings: Findings) -> None:
+    for failure in findings.failures:
+        log.error(
+            "%s failed for studio %r: %s",
+            failure.type or "owner sync",
+            failure.studio_id,
+            failure.error,
+        )
+    if findings.failures:
+        raise TaskError(
+            f"{len(findings.failures)} failures, the first: {findings.failures[0].error}",
+            details=[failure.as_json() for failure in findings.failures[:100]],
+        )

@@ -1,0 +1,1 @@
+"""`spotter demo`: a synthetic platform, and a day in its life."""

@@ -1,0 +1,49 @@
+"""Making the synthetic platform, and only ever where there is no real one."""
+
+from datetime import datetime
+
+from spotter.app.install import migrate
+from spotter.coaching.library import Library
+from spotter.coaching.sources import SOURCES
+from spotter.db import schema
+from spotter.db.connection import Connection
+from spotter.errors import SpotterError
+
+
+def make_platform(
+    conn: Connection, *, studios: int, trainees: int, seed: int, now: datetime, days: int = 28
+) -> None:
+    """Replaces the data of an earlier demo."""
+    statement = Library.load(None).statement
+    _refuse_real_data(conn)
+    migrate(conn)
+    with conn.transaction():
+        statement("demo/clear", sources=tuple(SOURCES)).run(conn)
+        indexes = statement("demo/log_indexes").rows(conn)
+        for index in indexes:
+            conn.execute(index.remove)
+        statement("demo/dice").run(conn)
+        statement("demo/populate").run(
+            conn, studios=studios, trainees=trainees, days=days, seed=seed, now=now
+        )
+        for index in indexes:
+            conn.execute(index.restore)
+
+
+def _refuse_real_data(conn: Connection) -> None:
+    statement = Library.load(None).statement
+    installation = schema.installed(conn)
+    if table := statement("demo/foreign_table").value(conn):
+        found = f"the table {table}"
+    elif installation and installation.override_hash:
+        found = "an override folder in force"
+    elif installation and (
+        studio := statement("demo/foreign_studio", sources=tuple(SOURCES)).row(conn)
+    ):
+        found = f"the studio {studio.studio_id!r}"
+    else:
+        return
+    raise SpotterError(
+        f"this database holds real data ({found}), so the demo will not write to it; "
+        "give it an empty database, or no DSN"
+    )

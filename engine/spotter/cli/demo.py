@@ -1,0 +1,58 @@
+import click
+
+from spotter.cli import target
+from spotter.cli.output import print_rows, say
+from spotter.cli.sweep import print_report
+
+_ITEM = ("priority", "client_id", "title", "detail")
+_RUN = ("entity_key", "status", "node", "due_at")
+
+
+@click.command()
+@click.option("--studios", type=click.IntRange(1, 100_000), default=20, show_default=True)
+@click.option("--trainees", type=click.IntRange(1, 10_000_000), default=2000, show_default=True)
+@click.option("--seed", type=click.IntRange(0, 2**62), default=1, show_default=True)
+@target.target_options
+def demo(studios: int, trainees: int, seed: int) -> None:
+    """Make a synthetic platform and watch it being swept. Refuses a database with real data."""
+    from spotter.app.demo.story import STUDIO, Story
+
+    story = Story(target.connection(migrated=False), target.dsn())
+    _heading(f"Making {studios:,} studios with {trainees:,} trainees and four weeks of logs")
+    story.begin(studios, trainees, seed)
+
+    _heading("The first sweep")
+    print_report(story.sweep())
+
+    items = story.inbox(coach_id="coach1")
+    _heading(f"The top of coach1's inbox in studio {STUDIO}, of {len(items):,} items")
+    print_rows(items[:8], _ITEM, as_json=False)
+
+    _heading("Some trainees come back, one changes trainer, and the sweep runs again")
+    report, changes = story.let_trainees_return()
+    print_rows(changes, ("auto_key", "title", "change"), as_json=False)
+    total = report.total
+    say(f"{total.raised} raised, {total.closed} closed, {total.reassigned} reassigned.")
+
+    _heading("A trainee rates their week 1: form_filled raises an item at once, and a flow waits")
+    story.rate_the_week_badly()
+    print_rows(story.inbox(type="FORM_RATING_BELOW"), _ITEM, as_json=False)
+    print_rows(story.runs(), _RUN, as_json=False)
+
+    _heading("A worker delivers the flow's message to a local webhook, which checks its signature")
+    print_rows(story.work(), ("clientId", "body"), as_json=False)
+
+    _heading("Two days later, the wait is over")
+    story.work(days_later=2)
+    print_rows(
+        story.inbox(type="FORM_RATING_BELOW"), ("auto_key", "owner_ids", "title"), as_json=False
+    )
+    print_rows(story.runs(), _RUN, as_json=False)
+
+    _heading("The data stays. Try:")
+    for command in (f"inbox --studio {STUDIO}", f"why {STUDIO} c1", "report -o report.html"):
+        say(f"  spotter {command}")
+
+
+def _heading(text: str) -> None:
+    click.secho(f"\n{text}", bold=True)

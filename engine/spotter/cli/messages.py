@@ -1,0 +1,56 @@
+from datetime import datetime
+from typing import Any
+
+import click
+
+from spotter.cli import target
+from spotter.cli.groups import ListingGroup
+from spotter.cli.output import json_option, limit_option, print_json, print_rows, say
+
+_TIME = click.DateTime(["%H:%M"])
+
+
+@click.group(cls=ListingGroup)
+@target.target_options
+def messages() -> None:
+    """See the messages to trainees, and set quiet hours. With no command, lists them."""
+
+
+@messages.command("list")
+@click.option("--studio", "studio_id", metavar="ID")
+@click.option("--client", "client_id", metavar="ID")
+@click.option(
+    "--status", type=click.Choice(["pending", "sent", "failed", "dropped"], case_sensitive=False)
+)
+@limit_option
+@json_option
+@target.target_options
+def list_(limit: int | None, as_json: bool, **filters: Any) -> None:
+    """List messages, the newest first."""
+    from spotter.db.templates import sql
+
+    rows = sql("messages/list").rows(target.connection(), limit=limit, **filters)
+    columns = ("studio_id", "client_id", "trigger_type", "status", "send_after", "body", "note")
+    print_rows([row._asdict() for row in rows], columns, as_json, limit)
+
+
+@messages.command("quiet-hours")
+@click.argument("starts", type=_TIME, required=False, metavar="[START")
+@click.argument("ends", type=_TIME, required=False, metavar="END]")
+@json_option
+@target.target_options
+def quiet_hours(starts: datetime | None, ends: datetime | None, as_json: bool) -> None:
+    """Show or set (as 21:00 08:00) the hours in which messages wait. Equal times mean none."""
+    from spotter.db.templates import sql
+
+    if starts and not ends:
+        raise click.UsageError("give both the start and the end")
+    hours = sql("messages/quiet_hours").row(
+        target.connection(), starts=starts and starts.time(), ends=ends and ends.time()
+    )
+    if as_json:
+        print_json(hours._asdict())
+    else:
+        say(
+            f"Messages wait from {hours.starts:%H:%M} to {hours.ends:%H:%M} in each trainee's zone."
+        )

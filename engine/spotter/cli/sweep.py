@@ -1,0 +1,103 @@
+from __future__ import annotations
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from spotter.cli import target
+from spotter.cli.output import json_option, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from spotter.coaching.sweep import SweepReport
+
+
+@click.command()
+@target.now_option
+@click.option(
+    "--studio", "studios", metavar="ID", multiple=True, help="Only this studio. Repeatable."
+)
+@click.option("--client", "client_id", metavar="ID", help="Only this trainee.")
+@click.option(
+    "--type", "types", metavar="TYPE", multiple=True, help="Only this trigger. Repeatable."
+)
+@click.option("--dry-run", is_flag=True, help="Report what would change, and write nothing.")
+@click.option("--no-messages", is_flag=True, help="Write this sweep's messages as dropped.")
+@click.option(
+    "--force", is_flag=True, help="Accept an emptied source, or --now on a live database."
+)
+@click.option(
+    "--connections",
+    type=click.IntRange(1, 8),
+    default=2,
+    show_default=True,
+    envvar="SPOTTER_SWEEP_CONNECTIONS",
+    help="Batches swept at once.",
+)
+@json_option
+@target.target_options
+def sweep(studios: tuple[str, ...], types: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Raise, close and reassign inbox items. Exits 1 if any trigger failed."""
+    spotter, dsn = target.spotter(), target.dsn()
+    with _progress_bar() as on_progress:
+        report = spotter.sweep(
+            dsn,
+            studio_ids=list(studios) or None,
+            types=list(types) or None,
+            on_progress=on_progress,
+            **options,
+        )
+    if as_json:
+        print_json(report.as_json())
+    else:
+        print_report(report)
+    _print_failures(report)
+    if report.total.messages and not report.dry_run and not as_json:
+        say(
+            "Messages wait in the outbox for a worker with a sender; see `spotter messages`.",
+            err=True,
+        )
+    sys.exit(bool(report.failures))
+
+
+def print_report(report: SweepReport) -> None:
+    total = report.total
+    columns = ["raised", "reopened", "closed"]
+    columns += [name for name in ("runs", "messages", "failed") if getattr(total, name)]
+    rows = [
+        (type, *(getattr(step, name) for name in columns), f"{step.seconds:.2f}")
+        for type, step in report.steps.items()
+        if type
+    ]
+    if rows:
+        print_table(["trigger", *columns, "seconds"], rows)
+    say(
+        f"{'Dry run of' if report.dry_run else 'Swept'} {report.trainees:,} trainees in "
+        f"{report.studios:,} studios in {report.seconds:.2f} s: {total.raised:,} raised, "
+        f"{total.reopened:,} reopened, {total.closed:,} closed, {total.reassigned:,} reassigned."
+    )
+
+
+def _print_failures(report: SweepReport) -> None:
+    studios = defaultdict(list)
+    for failure in report.failures:
+        studios[failure.type or "Owner sync", failure.error].append(failure.studio_id or "all")
+    for (step, error), ids in studios.items():
+        where = f"studio {ids[0]}" + (f" and {len(ids) - 1:,} more" if ids[1:] else "")
+        say(f"{step} failed for {where}: {error}", err=True)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Sweeping", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,1 @@
+"""Triggers, settings, the sweep, event functions, the inbox, flows and messages."""

@@ -1,0 +1,237 @@
+"""A whole sweep: batches on several connections, and the record of it."""
+
+import json
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from spotter.coaching.batch_sweep import BatchSweep, Findings
+from spotter.coaching.batches import TRAINEES_PER_BATCH, Job, plan_jobs
+from spotter.coaching.isolation import isolating
+from spotter.coaching.library import Library
+from spotter.coaching.scope import Scope
+from spotter.coaching.sources import SOURCES
+from spotter.coaching.studios import require_studios
+from spotter.coaching.tally import Failure
+from spotter.coaching.transaction import Conditions, Timeouts, take_studios, tune
+from spotter.db import schema
+from spotter.db.connection import Connection, connect
+from spotter.errors import NotFound, SpotterError
+
+_RECORDED_FAILURES = 1000
+_PAUSE_FOR_BUSY_STUDIO = 0.05
+
+
+@dataclass(frozen=True)
+class SweepOptions:
+    now: datetime | None = None
+    studio_ids: list[str] | None = None
+    client_id: str | None = None
+    types: list[str] | None = None
+    dry_run: bool = False
+    no_messages: bool = False
+    force: bool = False
+    connections: int = 2
+    batch_size: int = TRAINEES_PER_BATCH
+    timeouts: Timeouts = field(default_factory=Timeouts)
+
+
+@dataclass
+class SweepReport(Findings):
+    studios: int = 0
+    trainees: int = 0
+    seconds: float = 0
+    dry_run: bool = False
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            **self.total.counts(),
+            "seconds": round(self.seconds, 3),
+            "studios": self.studios,
+            "trainees": self.trainees,
+            "dryRun": self.dry_run,
+            "triggers": {type: step.counts() for type, step in self.steps.items() if type},
+            "failures": [failure.as_json() for failure in self.failures],
+        }
+
+
+@dataclass
+class Sweep:
+    dsn: str
+    library: Library
+    options: SweepOptions = field(default_factory=SweepOptions)
+    on_progress: Callable[[int, int], None] = lambda done, total: None
+    on_transaction: Callable[[Connection], object] = lambda conn: None
+    stop: threading.Event = field(default_factory=threading.Event)
+
+    def __post_init__(self) -> None:
+        named = self.options.types
+        self._types = (
+            [self.library.trigger(name).type for name in named]
+            if named
+            else self.library.item_types
+        )
+        self._report = SweepReport(dry_run=self.options.dry_run)
+        self._jobs: deque[tuple[Job, float | None]] = deque()
+        self._done = 0
+        self._mutex = threading.Lock()
+        self._abandoned = threading.Event()
+
+    def run(self) -> SweepReport:
+        started = time.perf_counter()
+        with connect(self.dsn) as conn:
+            with conn.transaction():
+                tune(conn, self.library, self.options.timeouts)
+                now = self._plan(conn)
+            self._work_on_all_connections(conn)
+            if self._jobs:
+                raise SpotterError("the sweep was stopped; the batches it finished are saved")
+            self._report.seconds = time.perf_counter() - started
+            if not self.options.dry_run:
+                self._record(conn, now)
+        return self._report
+
+    def _plan(self, conn: Connection) -> datetime:
+        options, library = self.options, self.library
+        if options.dry_run:
+            schema.require_current(conn)
+        else:
+            library.require_in_force(conn)
+            if (
+                options.now
+                and not options.force
+                and library.statement("sweep/scheduler_seen").value(conn)
+            ):
+                raise SpotterError(
+                    "`spotter run` has swept this database, so a made-up time would write real "
+                    "items and messages: add --dry-run, or --force"
+                )
+            isolating(
+                conn, sorted(SOURCES.keys() - library.absent), partial(self._count_sources, conn)
+            )
+        conditions = self._conditions(conn)
+        if objection := conditions.objection(["studios"]):
+            swept = [type for type, trigger in library.triggers.items() if trigger.swept]
+            self._report.failures += [Failure(None, type, objection) for type in swept]
+        studios = require_studios(conn, library, options.studio_ids)
+        if options.client_id is None:
+            jobs = plan_jobs(
+                conn,
+                library,
+                studios,
+                connections=options.connections,
+                batch_size=options.batch_size,
+            )
+        else:
+            studios = self._studios_of_trainee(conn, studios, options.client_id)
+            jobs = [Job([Scope.trainee(studio, options.client_id)], 1) for studio in studios]
+        self._jobs.extend((job, None) for job in jobs)
+        self._report.studios = len(studios)
+        self._report.trainees = sum(job.trainees for job in jobs)
+        return conditions.now
+
+    def _conditions(self, conn: Connection) -> Conditions:
+        conditions = Conditions.read(conn, self.library, self.options.now)
+        return Conditions(conditions.now, frozenset()) if self.options.force else conditions
+
+    def _count_sources(self, conn: Connection, names: Sequence[str]) -> None:
+        if names:
+            statement = self.library.statement("sweep/count_sources", names=tuple(names))
+            statement.run(conn, force=self.options.force, **{name: name for name in names})
+
+    def _studios_of_trainee(
+        self, conn: Connection, studios: list[str], client_id: str
+    ) -> list[str]:
+        statement = self.library.statement("sweep/studios_of_trainee")
+        if rows := statement.rows(conn, studio_ids=studios, client_id=client_id):
+            return [row.studio_id for row in rows]
+        where = "that studio" if self.options.studio_ids else "any studio"
+        raise NotFound(f"there is no trainee {client_id!r} in {where}")
+
+    def _work_on_all_connections(self, first: Connection) -> None:
+        self.on_progress(0, self._report.trainees)
+        with ExitStack() as stack:
+            extra = min(self.options.connections, len(self._jobs)) - 1
+            conns = [first, *(stack.enter_context(connect(self.dsn)) for _ in range(extra))]
+            pool = stack.enter_context(ThreadPoolExecutor(len(conns), "spotter-sweep"))
+            try:
+                workers = [pool.submit(self._work, conn) for conn in conns]
+                for finished in wait(workers, return_when=FIRST_EXCEPTION).done:
+                    finished.result()
+            finally:
+                self._abandoned.set()
+
+    def _work(self, conn: Connection) -> None:
+        while not (self.stop.is_set() or self._abandoned.is_set()):
+            with self._mutex:
+                if not self._jobs:
+                    return
+                job, give_up_at = self._jobs.popleft()
+            scope, *later = job.scopes
+            share = job.trainees // len(job.scopes)
+            self._sweep_or_requeue(conn, scope, share, give_up_at)
+            if later:  # The next slice goes first: a huge studio sets the length of the sweep.
+                self._jobs.appendleft((Job(later, job.trainees - share), None))
+
+    def _sweep_or_requeue(
+        self, conn: Connection, scope: Scope, trainees: int, give_up_at: float | None
+    ) -> None:
+        """Studios that another writer holds go to the back of the queue, until time runs out."""
+        if give_up_at is not None:
+            time.sleep(_PAUSE_FOR_BUSY_STUDIO)
+        findings, busy = self._sweep(conn, scope)
+        give_up_at = give_up_at or time.monotonic() + self.options.timeouts.statement
+        if busy and time.monotonic() < give_up_at:
+            self._jobs.append((Job([scope.only(busy)], 0), give_up_at))
+        elif busy:
+            findings.fail(None, dict.fromkeys(busy, "another transaction kept the studio locked"))
+        with self._mutex:
+            self._report.merge(findings)
+            self._done += trainees
+            self.on_progress(self._done, self._report.trainees)
+
+    def _sweep(self, conn: Connection, scope: Scope) -> tuple[Findings, list[str]]:
+        options = self.options
+        with conn.transaction():
+            tune(conn, self.library, options.timeouts)
+            self.on_transaction(conn)
+            taken = (
+                scope.studio_ids
+                if options.dry_run
+                else take_studios(conn, self.library, scope.studio_ids)
+            )
+            busy = sorted(set(scope.studio_ids) - set(taken))
+            if not taken:
+                return Findings(), busy
+            batch = BatchSweep(
+                conn,
+                self.library,
+                scope.only(taken),
+                self._conditions(conn),
+                self._types,
+                dry_run=options.dry_run,
+                muted=options.no_messages,
+            )
+            return batch.run(), busy
+
+    def _record(self, conn: Connection, now: datetime) -> None:
+        report, options = self._report, self.options
+        self.library.statement("sweep/record_sweep").run(
+            conn,
+            seconds=report.seconds,
+            now=now,
+            whole=not (options.studio_ids or options.client_id or options.types),
+            steps=json.dumps(
+                [{"type": type, **step.counts()} for type, step in report.steps.items()]
+            ),
+            failures=json.dumps(
+                [failure.as_json() for failure in report.failures[:_RECORDED_FAILURES]]
+            ),
+        )

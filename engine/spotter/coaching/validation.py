@@ -1,0 +1,54 @@
+"""Shared ground for the pydantic models of what users write."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
+
+from spotter.documents import format_path
+
+SECONDS_PER_UNIT = {"minutes": 60, "hours": 3600, "days": 86_400}
+
+
+def any_case(fold: Callable[[str], str]) -> BeforeValidator:
+    return BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
+
+
+Id = Annotated[str, Field(min_length=1, max_length=255)]
+Ids = Annotated[list[Id], Field(max_length=1000)]
+Name = Annotated[str, Field(max_length=200)]
+Body = Annotated[str, Field(max_length=4000)]
+Unit = Annotated[Literal["minutes", "hours", "days"], any_case(str.lower)]
+FormType = Annotated[Literal["INTAKE", "CHECK_IN", "SURVEY", "PDF_SIGNATURE"], any_case(str.upper)]
+FormTypes = Annotated[list[FormType], Field(max_length=100)]
+
+
+def seconds_in(value: float, unit: str) -> float:
+    return value * SECONDS_PER_UNIT[unit]
+
+
+class Document(BaseModel):
+    """Strict JSON in camelCase: a misspelt field is an error, never a silent default."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel, extra="forbid", strict=True, allow_inf_nan=False, defer_build=True
+    )
+
+
+def problems_in(error: ValidationError, *prefix: Any) -> list[str]:
+    """One line for each mistake, led by its path. Values are left out: they may be huge."""
+    return [
+        f"{format_path((*prefix, *_steps(found['loc'])))}: {_reword(found['type'], found['msg'])}"
+        for found in error.errors(include_url=False, include_input=False)
+    ]
+
+
+def _reword(kind: str, message: str) -> str:
+    plainer = {"extra_forbidden": "unknown field", "model_type": "must be an object"}
+    return plainer.get(kind, message.removeprefix("Value error, "))
+
+
+def _steps(location: tuple[str | int, ...]) -> list[str | int]:
+    """pydantic puts a flow node's type after its position, where the user wrote nothing."""
+    return [step for n, step in enumerate(location) if n < 2 or location[n - 2] != "nodes"]

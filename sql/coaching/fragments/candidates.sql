@@ -1,0 +1,62 @@
+{#
+The CTEs `rules`, `enabled_rules` and `candidates`, which every matcher runs on: each eligible
+trainee in scope, once for each enabled block. With `explaining` the rest are kept too, and
+`ineligible` names the first gate that stops each.
+#}
+{% set holds_plan %}
+(cardinality(rules.plan_ids) = 0 OR (
+        SELECT TRUE FROM {{ source('subscriptions') }} AS held
+        WHERE held.studio_id = trainee.studio_id AND held.client_id = trainee.client_id
+            AND held.status = 'ACTIVE' AND held.plan_id = ANY(rules.plan_ids)
+            AND held.starts_at <= rules.now AND coalesce(held.ends_at > rules.now, TRUE)
+        LIMIT 1
+    ))
+{%- endset %}
+{% set gates = [(code('rules.enabled'), code("'off'"))] + [
+    (code('trainee.active'), code("CASE WHEN trainee.deleted THEN 'deleted' WHEN trainee.status = 'FROZEN' THEN 'frozen' ELSE 'not active' END"))
+    if trigger.trainees == 'active' else (code('NOT trainee.deleted'), code("'deleted'"))
+] + ([(holds_plan, code("'holds none of the listed plans'"))] if trigger.needs_plan else []) %}
+rules AS MATERIALIZED (
+    SELECT
+        effective.*,
+        {{ bind.now }}::timestamptz AS now,
+        {{ bind.now }}::timestamptz - effective.span AS cutoff,
+        (
+            SELECT TRUE FROM spotter_private.items AS past
+            WHERE past.studio_id = effective.studio_id AND past.type = effective.type
+            UNION ALL
+            SELECT TRUE FROM spotter_private.runs AS past
+            WHERE past.studio_id = effective.studio_id AND past.type = effective.type
+            LIMIT 1
+        ) AS has_history
+    FROM (
+        {% include 'coaching/fragments/rules.sql' %}
+    ) AS effective
+),
+
+enabled_rules AS NOT MATERIALIZED (SELECT * FROM rules WHERE enabled),
+
+candidates AS NOT MATERIALIZED (
+    SELECT
+        *{% if explaining %},
+        CASE
+            {% for passes, reason in gates %}
+            WHEN ({{ passes }}) IS NOT TRUE THEN {{ reason }}
+            {% endfor %}
+        END AS ineligible
+        {% endif %}
+
+    {% if staged %}
+    FROM pg_temp.spotter_trainees AS trainee
+    {% else %}
+    FROM (
+        {% with facts = facts_of(matcher), staging = false %}{% include 'coaching/fragments/located.sql' %}{% endwith %}
+        OFFSET 0
+    ) AS trainee
+    {% endif %}
+    JOIN rules USING (studio_id)
+    {% if not explaining %}
+    WHERE {% for passes, reason in gates %}{{ passes }}{% if not loop.last %} AND {% endif %}{% endfor %}
+
+    {% endif %}
+)

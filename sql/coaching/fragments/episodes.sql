@@ -1,0 +1,54 @@
+{# Keys, and what a match means given its entity's latest episode. `row` is a matcher's row. #}
+
+{% macro entity_key(row) %}
+{% set r = code(row) %}
+{{ r }}.type || ':' || {% if trigger.compound_entity %}{{ r }}.entity{% else %}spotter.key_part({{ r }}.entity){% endif %}
+
+    || CASE WHEN {{ r }}.episode > 1 THEN ':e' || {{ r }}.episode ELSE '' END
+{%- endmacro %}
+
+{% macro block_suffix(row) %}
+CASE WHEN {{ code(row) }}.block > 0 THEN ':t' || {{ code(row) }}.block ELSE '' END
+{%- endmacro %}
+
+{# An episode is its item, or its run and the run's items. This picks the row that speaks for it. #}
+{% macro latest_episode(row) %}
+{% set r = code(row) %}
+LATERAL (
+    SELECT past.* FROM (
+        SELECT
+            item.episode, item.anchor, item.resolved_at, item.auto_key AS key, item.status,
+            item.resolved_by IN ('auto', 'settings') AS ended_by_engine
+        FROM spotter_private.items AS item
+        WHERE item.studio_id = {{ r }}.studio_id AND item.type = {{ r }}.type
+            AND item.entity = {{ r }}.entity AND item.block = {{ r }}.block
+        UNION ALL
+        SELECT
+            run.episode, run.anchor, run.finished_at, run.entity_key, run.status,
+            run.status = 'cancelled' AND run.flow IS NOT NULL
+        FROM spotter_private.runs AS run
+        WHERE {{ r }}.block = 0 AND run.studio_id = {{ r }}.studio_id AND run.type = {{ r }}.type
+            AND run.entity = {{ r }}.entity
+    ) AS past
+    WHERE {{ r }}.has_history
+    ORDER BY past.episode DESC, past.resolved_at IS NULL DESC, past.ended_by_engine DESC, past.key DESC
+    LIMIT 1
+)
+{%- endmacro %}
+
+{% macro action(row, latest) %}
+{% set r, l = code(row), code(latest) %}
+CASE
+    {% if trigger.raise_gate %}
+    WHEN {{ r }}.raise_gate IS NOT NULL THEN NULL
+    {% endif %}
+    WHEN {{ l }}.episode IS NULL THEN 'start'
+    {% if trigger.repeats %}
+    WHEN {{ l }}.resolved_at IS NULL THEN CASE WHEN {{ r }}.anchor > {{ l }}.anchor THEN 'extend' END
+    WHEN {{ r }}.anchor > {{ l }}.anchor THEN CASE WHEN NOT {{ r }}.once THEN 'start' END
+    {% endif %}
+    {% if trigger.swept %}
+    WHEN {{ l }}.resolved_at IS NOT NULL AND {{ l }}.ended_by_engine THEN 'reopen'
+    {% endif %}
+END
+{%- endmacro %}

@@ -1,0 +1,104 @@
+{#
+What one trigger would change, as read-only CTEs: `decided`, `starting`, `announcing`,
+`reopening` and `lapsed`. The sweep and the event functions add the writes.
+#}
+{% from 'coaching/fragments/scope.sql' import in_scope with context %}
+{% from 'coaching/fragments/lookups.sql' import among %}
+{% from 'coaching/fragments/matching.sql' import is_judged, still_matches %}
+{% from 'coaching/fragments/episodes.sql' import action, block_suffix, entity_key, latest_episode with context %}
+{% include 'coaching/fragments/candidates.sql' %},
+
+{% if trigger.repeats %}
+live AS MATERIALIZED (
+    SELECT
+        item.studio_id, item.id, item.entity, item.block, item.anchor,
+        NOT item.kept_open AND coalesce(item.snoozed_until <= {{ bind.now }}::timestamptz, TRUE) AS closable
+    FROM spotter_private.items AS item
+    WHERE {{ in_scope('item') }} AND item.type = {{ bind.type }} AND item.resolved_at IS NULL
+    UNION ALL
+    SELECT run.studio_id, run.id, run.entity, 0, run.anchor, FALSE
+    FROM spotter_private.runs AS run
+    WHERE {{ in_scope('run') }} AND run.type = {{ bind.type }} AND run.finished_at IS NULL
+),
+
+{% endif %}
+matches AS MATERIALIZED (
+    SELECT
+        judged.studio_id, judged.entity, judged.block,
+        {% if trigger.repeats %}
+        {# Most matches already have their live item, and nothing more is worked out for those. #}
+        CASE WHEN NOT {{ among('judged', ['studio_id', 'entity', 'block', 'anchor'], 'live') }}
+            THEN ARRAY[judged.evidence, judged.metadata]
+        END AS findings,
+        {% else %}
+        ARRAY[judged.evidence, judged.metadata] AS findings,
+        {% endif %}
+        {% if trigger.raise_gate %}
+        judged.raise_gate,
+        {% endif %}
+        judged.anchor, judged.type, judged.has_history, judged.once, judged.flow, judged.title,
+        judged.locale, judged.assignee_mode, judged.assignee_coach_ids, judged.message_body,
+        judged.client_id, judged.first_name, judged.zone, judged.primary_coach_id, judged.other_coach_ids
+    FROM (
+{{ matcher }}
+    ) AS judged
+    WHERE judged.failed_gate IS NULL
+),
+
+decided AS MATERIALIZED (
+    SELECT hit.*, latest.episode AS latest_episode, {{ action('hit', 'latest') }} AS action
+    FROM matches AS hit
+    LEFT JOIN {{ latest_episode('hit') }} AS latest ON TRUE
+    WHERE hit.findings IS NOT NULL
+),
+
+starting AS NOT MATERIALIZED (
+    SELECT
+        fresh.*,
+        {{ entity_key('fresh') }} AS entity_key,
+        {{ entity_key('fresh') }} || {{ block_suffix('fresh') }} AS auto_key
+    FROM (
+        SELECT
+            decided.*,
+            coalesce(decided.latest_episode, 0) + 1 AS episode,
+            coalesce(decided.findings[1], '{}') AS evidence,
+            coalesce(decided.findings[2], '{}') AS metadata
+        FROM decided
+        WHERE decided.action = 'start'
+    ) AS fresh
+),
+
+announcing AS NOT MATERIALIZED (
+    SELECT {% if trigger.swept %}DISTINCT ON (studio_id, entity) {% endif %}* FROM starting
+    WHERE message_body IS NOT NULL
+    ORDER BY studio_id ASC, entity ASC, block DESC
+)
+{%- if trigger.swept %},
+
+reopening AS MATERIALIZED (
+    SELECT
+        item.studio_id, item.id, item.auto_key, item.pinned_coach_ids,
+        hit.client_id, hit.primary_coach_id, hit.other_coach_ids,
+        CASE WHEN item.node IS NULL THEN hit.title ELSE item.title END AS title,
+        CASE WHEN item.node IS NULL THEN hit.assignee_mode ELSE item.assignee_mode END AS assignee_mode,
+        CASE
+            WHEN item.node IS NULL THEN hit.assignee_coach_ids ELSE item.assignee_coach_ids
+        END AS assignee_coach_ids
+    FROM decided AS hit,
+        LATERAL (
+            SELECT past.* FROM spotter_private.items AS past
+            WHERE past.studio_id = hit.studio_id AND past.type = hit.type AND past.entity = hit.entity
+                AND past.block = hit.block AND past.episode = hit.latest_episode
+                AND past.resolved_by IN ('auto', 'settings')
+            OFFSET 0
+        ) AS item
+    WHERE hit.action = 'reopen'
+)
+{%- endif %}
+{%- if trigger.repeats %},
+
+lapsed AS MATERIALIZED (
+    SELECT live.studio_id, live.id FROM live
+    WHERE CASE WHEN live.closable AND NOT {{ still_matches('live') }} THEN {{ is_judged('live') }} END
+)
+{%- endif %}

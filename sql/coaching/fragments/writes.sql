@@ -1,0 +1,67 @@
+{# The one way an automatic item, and the one way a message, is written. Blocks and flows share them. #}
+{% from 'coaching/fragments/owners.sql' import owners %}
+
+{# The ORDER BY gives every writer one order of keys, so that two cannot deadlock. #}
+{% macro insert_items(relation) %}
+INSERT INTO spotter_private.items (
+    studio_id, client_id, type, entity, block, episode, node, auto_key, anchor, kept_open,
+    title, detail, priority, evidence, metadata, created_at,
+    assignee_mode, assignee_coach_ids, owner_ids
+)
+SELECT
+    new.studio_id, new.client_id, new.type, new.entity, new.block, new.episode, new.node,
+    new.auto_key, new.anchor, new.kept_open, new.title,
+    rtrim(format(
+        CASE new.locale WHEN 'en' THEN {{ bind.detail_en }}::text ELSE {{ bind.detail_he }}::text END
+        {% for field in trigger.detail_fields %}
+        , coalesce(new.evidence ->> {{ bind['detail_field_' ~ field] }}::text, new.metadata ->> {{ bind['detail_field_' ~ field] }})
+        {% endfor %}
+    )),
+    {{ bind.priority }}::int, new.evidence, new.metadata, {{ bind.now }}::timestamptz,
+    new.assignee_mode, new.assignee_coach_ids, {{ owners('new') }}
+FROM {{ code(relation) }} AS new
+ORDER BY new.studio_id, new.auto_key
+ON CONFLICT (studio_id, auto_key) DO NOTHING
+RETURNING id, studio_id, client_id, type, auto_key, title, owner_ids
+{%- endmacro %}
+
+{% macro insert_messages(relation) %}
+INSERT INTO spotter_private.outbox (
+    studio_id, client_id, type, entity, block, recheck, prompt_until, created_at,
+    body, send_after, expires_at, status, finished_at, note
+)
+SELECT
+    new.studio_id, new.client_id, new.type, new.entity, new.block, new.recheck, new.prompt_until,
+    {{ bind.now }}::timestamptz,
+    {# One pass, so that a name which looks like a placeholder stays as typed. #}
+    array_to_string(
+        string_to_array(replace(new.message_body, '{שם פרטי}', '{first name}'), '{first name}'),
+        coalesce(new.first_name, '')
+    ),
+    slot.send_after, slot.send_after + interval '48 hours',
+    CASE WHEN new.muted THEN 'dropped' ELSE 'pending' END,
+    CASE WHEN new.muted THEN {{ bind.now }}::timestamptz END,
+    CASE WHEN new.muted THEN 'swept with --no-messages' END
+FROM {{ code(relation) }} AS new,
+    unnest(ARRAY[{{ next_slot('new.zone', 'new.prompt_until') }}]) AS slot (send_after)
+RETURNING status
+{%- endmacro %}
+
+{# Now, or the end of the quiet hours that a trainee's zone is in. #}
+{% macro next_slot(zone, prompt_until) %}
+CASE WHEN {{ code(prompt_until) }} >= {{ bind.now }}::timestamptz THEN {{ bind.now }}::timestamptz ELSE spotter_private.after_quiet_hours(
+    {{ bind.now }}::timestamptz, {{ code(zone) }},
+    (SELECT quiet.starts FROM spotter_private.quiet_hours AS quiet),
+    (SELECT quiet.ends - quiet.starts FROM spotter_private.quiet_hours AS quiet)
+) END
+{%- endmacro %}
+
+{# Locks those of the planned items that still meet the caller's condition. One that a coach is changing is left to them. #}
+{% macro unchanged_items(relation) %}
+SELECT planned.* FROM {{ code(relation) }} AS planned,
+    LATERAL (
+        SELECT FROM spotter_private.items AS item
+        WHERE item.studio_id = planned.studio_id AND item.id = planned.id AND {{ caller() }}
+        FOR NO KEY UPDATE SKIP LOCKED
+    ) AS locked
+{%- endmacro %}

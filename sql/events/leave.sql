@@ -1,0 +1,1 @@
+SELECT set_config('lock_timeout', {{ bind.lock_timeout }}, TRUE)

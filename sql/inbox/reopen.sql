@@ -1,0 +1,1 @@
+SELECT * FROM spotter.reopen_item({{ bind.studio_id }}, {{ bind.id }}::bigint)

@@ -1,0 +1,36 @@
+CREATE OR REPLACE VIEW spotter.inbox AS
+SELECT
+    id, studio_id, client_id, type,
+    CASE WHEN auto_key IS NULL THEN 'manual' ELSE 'auto' END AS source,
+    auto_key, title, detail, priority, status,
+    owner_ids[1] AS coach_id,
+    owner_ids, metadata, evidence, created_at, snoozed_until, resolved_at, resolved_by,
+    entity, block, episode, node
+FROM spotter_private.items;
+
+CREATE OR REPLACE VIEW spotter.flow_runs AS
+SELECT
+    id, studio_id, type, entity_key, client_id, status, node, due_at, started_at, finished_at, note
+FROM spotter_private.runs;
+
+CREATE OR REPLACE VIEW spotter.messages AS
+SELECT
+    id, studio_id, client_id, 'TRAINER_MESSAGE' AS type, body, status, send_after,
+    outbox.type AS trigger_type, attempts, created_at, finished_at, note
+FROM spotter_private.outbox;
+
+-- One row for each step of each sweep. `type` is null for the work that all triggers share.
+CREATE OR REPLACE VIEW spotter.sweep_runs AS
+SELECT
+    sweep.id AS sweep_id, sweep.started_at, sweep.finished_at, sweep.as_of, sweep.whole,
+    step.type, step.seconds, step.raised, step.reopened, step.closed, step.reassigned,
+    step.woken, step.runs, step.messages, step.failed,
+    (
+        SELECT coalesce(jsonb_agg(failure), '[]') FROM jsonb_array_elements(sweep.failures) AS failure
+        WHERE failure ->> 'type' IS NOT DISTINCT FROM step.type
+    ) AS failures
+FROM spotter_private.sweeps AS sweep,
+    jsonb_to_recordset(sweep.steps) AS step (
+        type text, seconds float8, raised bigint, reopened bigint, closed bigint,
+        reassigned bigint, woken bigint, runs bigint, messages bigint, failed bigint
+    );

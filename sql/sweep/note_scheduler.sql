@@ -1,0 +1,1 @@
+INSERT INTO spotter_private.scheduler_seen DEFAULT VALUES ON CONFLICT DO NOTHING

@@ -1,0 +1,1 @@
+SELECT EXISTS (SELECT FROM spotter_private.scheduler_seen)
