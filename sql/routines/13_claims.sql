@@ -37,7 +37,7 @@ BEGIN
             AND EXISTS (SELECT FROM spotter_private.leases WHERE exclusive_kind_id = wish.kind);
 
         -- A batch also ends at a megabyte of stored data, to bound the worker's memory.
-        SELECT array_agg(place), array_agg(id), (array_agg(run_at))[count(*)]::text
+        SELECT array_agg(place), array_agg(id), to_jsonb(max(run_at)) #>> '{}'
         INTO places, ids, last_at
         FROM (
             SELECT place, id, run_at, sum(size) OVER (ROWS UNBOUNDED PRECEDING) - size AS bytes_before

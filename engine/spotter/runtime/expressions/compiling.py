@@ -8,7 +8,14 @@ from functools import lru_cache
 from typing import Any
 
 from spotter.documents import format_path
-from spotter.runtime.expressions.values import UNDEFINED, ExpressionError, join, to_text, truthy
+from spotter.runtime.expressions.values import (
+    UNDEFINED,
+    ExpressionError,
+    gather,
+    join,
+    to_text,
+    truthy,
+)
 
 Scope = Mapping[str, Any]
 
@@ -31,11 +38,11 @@ def compile_template(template: Any) -> Callable[[Scope], Any]:
     def build(value: Any, path: tuple[str | int, ...]) -> Callable[[Scope], Any]:
         nonlocal placeholders
         if isinstance(value, dict):
-            fields = [(name, build(item, (*path, name))) for name, item in value.items()]
-            return lambda scope: {name: item(scope) for name, item in fields}
+            fields = [build(item, (*path, name)) for name, item in value.items()]
+            return lambda scope: dict(zip(value, gather(fields, scope), strict=True))
         if isinstance(value, list):
             items = [build(item, (*path, index)) for index, item in enumerate(value)]
-            return lambda scope: [item(scope) for item in items]
+            return lambda scope: gather(items, scope)
         if isinstance(value, str) and "{{" in value:
             if (placeholders := placeholders + value.count("{{")) > MAX_PLACEHOLDERS:
                 raise ExpressionError(f"the template has over {MAX_PLACEHOLDERS} placeholders")
@@ -62,7 +69,7 @@ def _text(text: str) -> Callable[[Scope], Any]:
     pieces = [piece for piece in _pieces(text) if piece]
     if len(pieces) == 1 and callable(only := pieces[0]):
         return lambda scope: _as_json(only(scope))
-    return lambda scope: join([p if isinstance(p, str) else p(scope) for p in pieces], "", _in_text)
+    return lambda scope: join((p if isinstance(p, str) else p(scope) for p in pieces), "", _in_text)
 
 
 def _pieces(text: str) -> Iterator[str | Callable[[Scope], Any]]:

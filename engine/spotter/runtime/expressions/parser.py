@@ -64,8 +64,8 @@ def _build(node: Any, depth: int) -> Evaluate:
     if kind == "path":
         return _path(_build(parts[0], depth + 1), parts[1:], depth)
     if kind == "record":
-        fields = [(_key(key), _build(item, depth + 1)) for key, item in (p.children for p in parts)]
-        return lambda scope: {key: item(scope) for key, item in fields}
+        fields = {_key(key): _build(item, depth + 1) for key, item in (p.children for p in parts)}
+        return lambda scope: dict(zip(fields, values.gather(fields.values(), scope), strict=True))
     if kind == "name" and parts[0] not in _LITERALS:
         if (name := _key(parts[0])) in _KEYWORDS:
             raise ExpressionError(f"{name!r} is not allowed")
@@ -76,7 +76,7 @@ def _build(node: Any, depth: int) -> Evaluate:
 
     operands = [_build(part, depth + 1) for part in parts if isinstance(part, Tree)]
     if kind == "array":
-        return lambda scope: [item(scope) for item in operands]
+        return lambda scope: values.gather(operands, scope)
     if kind == "choice":
         test, then, otherwise = operands
         return lambda scope: then(scope) if truthy(test(scope)) else otherwise(scope)

@@ -3,7 +3,7 @@
 import math
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from enum import Enum
 from typing import Any
@@ -15,6 +15,7 @@ SPACE = (
     "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff"
     "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
 )
+_TOO_LARGE = f"the expression builds a value of over {MAX_TEXT} characters"
 _DECIMAL = re.compile(r"[+-]?(Infinity|([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?)")
 _PREFIXED = re.compile(r"0([xX][0-9a-fA-F]+|[oO][0-7]+|[bB][01]+)")
 
@@ -75,13 +76,31 @@ def to_text(value: Any) -> str:
     return "[object Object]"
 
 
-def join(items: list[Any], separator: str, spell: Callable[[Any], str] = to_text) -> str:
+def join(items: Iterable[Any], separator: str, spell: Callable[[Any], str] = to_text) -> str:
     pieces, size = [], -len(separator)
     for item in items:
         pieces.append("" if is_missing(item) else spell(item))
         if (size := size + len(separator) + len(pieces[-1])) > MAX_TEXT:
-            raise ExpressionError(f"the expression builds text of over {MAX_TEXT} characters")
+            raise ExpressionError(_TOO_LARGE)
     return separator.join(pieces)
+
+
+def gather(parts: Iterable[Callable[[Any], Any]], scope: Any) -> list[Any]:
+    """The members of a list or object being built, which may not outgrow the limit together."""
+    items, size = [], 0
+    for part in parts:
+        items.append(item := part(scope))
+        if (size := size + _weight(item)) > MAX_TEXT:
+            raise ExpressionError(_TOO_LARGE)
+    return items
+
+
+def _weight(value: Any) -> int:
+    if isinstance(value, str):
+        return len(value)
+    if isinstance(value, dict):
+        return sum(map(len, value)) + sum(map(_weight, value.values()))
+    return 1 + sum(map(_weight, value)) if isinstance(value, list) else 1
 
 
 def utf16(text: str) -> bytes:

@@ -96,7 +96,7 @@ class Ledger:
                     )
                 )
             for lane, task in running:
-                if (task.id, task.lease.id) not in held:
+                if (task.id, task.lease.id) not in held and task in lane.running:
                     lane.revoke(task)
         self._renewed_at = began
 
