@@ -6,6 +6,7 @@ import threading
 from contextlib import ExitStack, contextmanager
 
 import pytest
+from psycopg.sql import SQL
 
 from spotter import Spotter
 from spotter.runtime.builtins import register_builtins
@@ -133,3 +134,18 @@ def _in_background(worker):
         worker.stop()
         worker.stop()
         thread.join()
+
+
+@pytest.fixture
+def set_clock(conn):
+    """Moves the engine's clock for every session at once, those of other processes included."""
+
+    def move(moment):
+        conn.execute(
+            SQL("""
+                CREATE OR REPLACE FUNCTION spotter.now() RETURNS timestamptz
+                LANGUAGE sql STABLE RETURN {}::timestamptz
+            """).format(moment)
+        )
+
+    return move

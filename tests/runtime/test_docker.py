@@ -1,0 +1,105 @@
+"""No container engine runs here: a stand-in takes docker's arguments and runs a real process."""
+
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.processes import eventually
+
+JOB = """
+import json, sys, time
+data = json.load(sys.stdin)["data"]
+for line in data.get("lines", []):
+    print(line if isinstance(line, str) else json.dumps(line), flush=True)
+time.sleep(data.get("sleep", 0))
+sys.exit(data.get("exit"))
+"""
+COMMAND = [sys.executable, "-IS", "-c", JOB]
+
+
+@pytest.fixture
+def app(make_app):
+    resources = {"gpu": True, "memoryMB": 512, "cpuCores": 1.5}
+    worker = {"kind": "exec", "command": COMMAND, "jobIdentifier": "cut"}
+    profile = {"image": "tools:1", "resources": resources, "workers": [worker]}
+    app = make_app({"containerProfiles": {"video": profile}}, job="", after="pass")
+    app.manifest["tasks"][0]["handler"] = {"type": "docker", "identifier": "video:cut"}
+    del app.manifest["runtimeWorkers"]["job"]
+    app.install()
+    stand_in = Path(__file__).with_name("docker_stand_in.py")
+    app.docker = shlex.join([sys.executable, "-IS", str(stand_in), str(app.folder)])
+    return app
+
+
+def failure(**error):
+    return {"lines": [{"type": "completion", "success": False, "error": error}]}
+
+
+def test_a_job_gets_its_limits_and_reports_by_json_lines(app, work):
+    lines = [
+        {"type": "progress", "details": {"percent": 40}},
+        {"type": "log", "level": "warn", "message": "dark"},
+        "[1]",
+        {"type": "completion", "success": True, "result": {"frames": 9}},
+    ]
+    chain = [{"taskIdentifier": "after", "dataTemplate": {"by": "{{ executorMetadata.type }}"}}]
+    task_id = app.enqueue("job", {"lines": lines, "pad": "x" * 200_000}, on_progress=chain)
+    work.drain(app, docker=app.docker)
+
+    task = app.task(task_id)
+    assert (task["result"], task["progress"]["details"]) == ({"frames": 9}, {"percent": 40})
+    assert [(e["level"], e["message"]) for e in task["task_log"]] == [
+        ("warn", "dark"),
+        ("info", "[1]"),
+    ]
+    assert [child["data"] for child in app.tasks("after")] == [{"by": "docker"}]
+    [call] = map(json.loads, app.marks("calls"))
+    limits = ["--memory", "512m", "--cpus", "1.5", "--gpus", "all"]
+    assert call == ["run", "--rm", "--interactive", "--name", call[4], *limits, "tools:1", *COMMAND]
+
+
+def test_each_way_for_a_job_to_fail_is_named(app, work):
+    cases = [
+        (failure(code="CODEC", message="unknown codec"), "CODEC", "unknown codec"),
+        (failure(message="busy", requeueDelayMs=-1), "INVALID_RETRY_DELAY", "0 to 30 days"),
+        (failure(message="busy", requeueDelayMs=10**18), "INVALID_RETRY_DELAY", "0 to 30 days"),
+        ({"exit": "out of disk"}, "DOCKER_EXIT", "status 1: out of disk"),
+        ({}, "DOCKER_EXIT", "without a completion line"),
+    ]
+    ids = app.enqueue_many("job", [data for data, _, _ in cases])
+    later = app.enqueue("job", failure(message="busy", requeueDelayMs=60_000))
+    work.drain(app, docker=app.docker)
+
+    for task_id, (_, code, words) in zip(ids, cases, strict=True):
+        error = app.task(task_id)["error"]
+        assert error["code"] == code
+        assert words in error["message"]
+    assert app.task(later)["system_log"][-1]["delayMs"] == 60_000
+
+    task_id = app.enqueue("job")
+    work.drain(app, docker=str(app.folder / "absent"))
+    assert app.task(task_id)["error"]["code"] == "DOCKER_UNAVAILABLE"
+
+
+def test_a_job_that_outlasts_shutdown_has_its_container_killed(app, work):
+    task_id = app.enqueue("job", {"lines": ["up"], "sleep": 99})
+    worker = work.start(app, docker=app.docker, grace=0)
+    eventually(
+        lambda: app.task(task_id)["task_log"] and app.marks(json.loads(app.marks("calls")[0])[4])
+    )
+    worker.stop()
+    app.wait(task_id, "queued")
+
+    eventually(lambda: len(app.marks("calls")) == 2)
+    run, kill = map(json.loads, app.marks("calls"))
+    assert kill == ["kill", run[4]]
+    eventually(lambda: not is_running(int(app.marks(run[4])[0])))
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    return state.stdout.strip()[:1] not in ("", "Z")

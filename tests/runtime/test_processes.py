@@ -1,0 +1,219 @@
+"""Real processes, real signals and real outages."""
+
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from spotter import Spotter
+from spotter.app.install import migrate
+from spotter.db.connection import connect
+from spotter.runtime.builtins import register_builtins
+from tests.runtime.conftest import App
+from tests.runtime.stand_in_service import BUNDLES
+from tests.support.pooler import pgbouncer
+from tests.support.processes import eventually
+from tests.support.server import Server
+
+AFTER = [{"taskIdentifier": "after", "dataTemplate": {"result": "{{ task.result }}"}}]
+ON_GO = {"kind": "event", "eventIdentifier": "go", "taskIdentifier": "job", "onComplete": AFTER}
+LISTENERS = "FROM pg_stat_activity WHERE datname = current_database() AND query = 'LISTEN spotter'"
+
+
+def expire_leases(conn):
+    conn.execute("UPDATE spotter_private.leases SET expires_at = now()")
+
+
+@pytest.fixture
+def start_service(conn, cli, tmp_path):
+    def start(dsn, app):
+        register_builtins(app.conn, BUNDLES)
+        log = tmp_path / f"service-{len(cli.children)}.log"
+        command = [sys.executable, "-m", "tests.runtime.stand_in_service", dsn, app.folder]
+        with log.open("w") as file:
+            service = subprocess.Popen(command, cwd=Path(__file__).parents[2], stderr=file)
+        cli.children.append(service)
+        service.log = log.read_text
+        eventually(lambda: "worker started" in service.log())
+        return service
+
+    return start
+
+
+def sweeps(conn):
+    return Spotter.list_tasks(conn, task="sweep", status="succeeded")[::-1]
+
+
+def test_a_handler_that_kills_its_process_fails_alone_after_five_attempts(conn, cli, make_app):
+    poison = "mark('tried'); os.kill(os.getpid(), signal.SIGKILL)"
+    app = make_app(job=f"if task.data: {poison}", after="pass")
+    app.enqueue_many("job", [{}] * 50)
+    deadly = app.enqueue("job", {"deadly": True}, on_complete=AFTER)
+    app.enqueue_many("job", [{}] * 50)
+
+    cli("worker", "--drain", "--app", app.folder, code=-signal.SIGKILL)
+    expire_leases(conn)
+    cli("worker", "--drain", "--app", app.folder)
+
+    task = app.task(deadly)
+    assert (task["status"], task["attempts"], task["error"]["code"]) == ("failed", 5, "LEASE_LOST")
+    assert len(app.marks("tried")) == 6  # The first loss was among others, and used no attempt.
+    assert [task["attempts"] for task in app.tasks("job", "succeeded")] == [1] * 100
+    assert [task["status"] for task in app.tasks("after")] == ["succeeded"]
+
+
+def test_an_attempt_that_lost_its_lease_is_refused(conn, cli, make_app):
+    job = """
+        mark("began", os.getpid())
+        wait_for(f"go{os.getpid()}")
+        task.emit("done")
+        return os.getpid()
+    """
+    app = make_app(job=job, after="pass")
+    task_id = app.enqueue("job", on_complete=AFTER)
+    first = cli.start("worker", "--drain", "--app", app.folder, "--lease-seconds", 1)
+    eventually(lambda: app.marks("began"))
+    first.send_signal(signal.SIGSTOP)
+    cli.start("worker", "--app", app.folder)
+    [second_pid] = map(int, eventually(lambda: app.marks("began")[1:]))
+
+    app.release(f"go{first.pid}")
+    first.send_signal(signal.SIGCONT)
+    assert "outcome refused" in first.communicate(timeout=30)[1]
+    assert app.task(task_id)["status"] == "running"
+
+    app.release(f"go{second_pid}")
+    assert app.wait(task_id)["result"] == second_pid
+    assert [child["data"] for child in app.tasks("after")] == [{"result": second_pid}]
+    assert len(Spotter.list_events(conn)) == 1
+
+
+def test_sigterm_finishes_what_it_can_and_hands_back_the_rest(cli, make_app):
+    app = make_app(
+        polite="mark('began'); task.stopping.wait()", deaf="mark('began'); time.sleep(99)"
+    )
+    polite, deaf = app.enqueue("polite"), app.enqueue("deaf")
+    worker = cli.start("worker", "--app", app.folder, "--grace-seconds", 0.3)
+    eventually(lambda: len(app.marks("began")) == 2)
+
+    worker.terminate()
+    log = [json.loads(line) for line in worker.communicate(timeout=30)[1].splitlines()]
+
+    assert (worker.returncode, log[-1]["message"]) == (0, "worker stopped")
+    assert app.task(polite)["status"] == "succeeded"
+    assert (app.task(deaf)["status"], app.task(deaf)["attempts"]) == ("queued", 0)
+
+
+def test_a_worker_listens_again_after_losing_its_connection(conn, cli, make_app):
+    app = make_app(job="pass")
+    cli.start("worker", "--app", app.folder)
+    [(lost,)] = eventually(lambda: conn.execute(f"SELECT pid {LISTENERS}").fetchall())
+
+    conn.execute("SELECT pg_terminate_backend(%s, 5000)", [lost])
+    app.wait(app.enqueue("job"))
+    eventually(lambda: conn.execute(f"SELECT {LISTENERS} AND pid <> %s", [lost]).rowcount)
+    task = app.wait(app.enqueue("job"))
+
+    assert (task["started_at"] - task["created_at"]).total_seconds() < 1
+
+
+def test_two_services_make_one_sweep_an_hour_and_a_kill_loses_nothing(
+    conn, dsn, make_app, set_clock, start_service
+):
+    set_clock("2026-05-04T09:30Z")
+    app = make_app(
+        {"triggers": [ON_GO]}, job="mark('began', os.getpid()); wait_for('go')", after="pass"
+    )
+    services = [start_service(dsn, app) for _ in range(2)]
+
+    def scheduled():
+        contexts = [task["invocation"]["invokeContext"] for task in sweeps(conn)]
+        return [context["timestampBucket"][11:16] for context in contexts if context]
+
+    set_clock("2026-05-04T10:00Z")
+    conn.execute("SELECT spotter.emit('gym', 'go') FROM generate_series(1, 40)")
+    eventually(lambda: scheduled() and len(app.marks("began")) == 20)
+    services[0].kill()
+    app.release()
+    set_clock("2026-05-04T11:00Z")
+
+    eventually(lambda: len(app.tasks(status="succeeded")) == 80 and len(scheduled()) == 2)
+    assert len(app.tasks()) == 80
+    assert scheduled() == ["10:00", "11:00"]
+
+
+def test_workers_behind_pgbouncer_double_nothing_and_leave_nothing(
+    conn, dsn, make_app, start_service
+):
+    app = make_app({"triggers": [ON_GO]}, job="task.log('x'); mark('ran', task.id)", after="pass")
+    with pgbouncer(dsn) as pooled, connect(pooled) as host:
+        services = [start_service(pooled, app) for _ in range(2)]
+        Spotter.enqueue_many(host, "core", "sweep", [{}] * 6)
+        for _ in range(100):
+            Spotter.emit(host, "gym", "go")
+        eventually(lambda: len(app.tasks(status="succeeded")) == 200)
+        eventually(lambda: not conn.execute("SELECT FROM spotter_private.queue").rowcount)
+
+        assert len(app.tasks()) == 200
+        assert len(app.marks("ran")) == 100
+        assert [task["result"] for task in sweeps(conn)][:7] == [{"alone": True}] * 7
+        assert not any('"warning"' in service.log() for service in services)
+        assert conn.execute("SELECT FROM pg_locks WHERE locktype = 'advisory'").rowcount == 0
+        assert conn.execute("SELECT FROM spotter_private.leases").rowcount == 0
+        assert host.execute("SELECT pg_listening_channels()").fetchall() == []
+
+
+def test_an_outcome_is_kept_through_a_crash_of_the_server(cli, tmp_path):
+    with Server(durable=True) as server:
+        with connect(server.conninfo()) as conn:
+            migrate(conn)
+            handlers = {"job": "mark('began'); wait_for('go'); mark('ended')", "after": "pass"}
+            app = App(conn, tmp_path, "gym", {}, handlers)
+            app.install()
+            app.enqueue("job", on_complete=AFTER)
+        worker = cli.start("worker", "--dsn", server.conninfo(), "--app", app.folder)
+        eventually(lambda: app.marks("began"))
+
+        server.child_process.send_signal(signal.SIGQUIT)
+        server.child_process.wait()
+        app.release()
+        eventually(lambda: app.marks("ended"))
+        server.start()
+
+        with connect(server.conninfo()) as app.conn:
+            eventually(lambda: len(app.tasks(status="succeeded")) == 2)
+        assert (worker.poll(), len(app.marks("began"))) == (None, 1)
+
+
+def test_metrics_and_health_follow_the_worker(cli, make_app):
+    app = make_app(job="pass", stuck="wait_for('go')")
+    worker = cli.start("run", "--app", app.folder, "--metrics-port", 0)
+    serving = json.loads(worker.stderr.readline())
+    assert serving["host"] == "127.0.0.1"
+
+    def get(path):
+        try:
+            with build_opener(ProxyHandler({})).open(
+                f"http://127.0.0.1:{serving['port']}{path}"
+            ) as answer:
+                return answer.read().decode()
+        except HTTPError as error:
+            return error.code
+
+    app.enqueue("job")
+    app.wait(app.enqueue("stuck"), "running")
+    counted = 'spotter_task_attempts_total{app="gym",outcome="succeeded",task="job"} 1.0'
+    eventually(lambda: counted in get("/metrics"))
+    assert 'spotter_tasks_running{app="gym",task="stuck"} 1.0' in get("/metrics")
+    assert get("/health") == "ok\n"
+    worker.terminate()
+    eventually(lambda: get("/health") == 503)
+
+
+def test_a_service_with_no_dsn_refuses_to_start(cli):
+    assert "--embedded" in cli("run", env={"SPOTTER_DSN": ""}, code=2).stderr
