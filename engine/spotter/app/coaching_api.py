@@ -1,6 +1,7 @@
 """The coaching half of the public API."""
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any
 
 from spotter.coaching import automations
@@ -8,6 +9,8 @@ from spotter.coaching.event_functions import EventFunctions
 from spotter.coaching.inbox import Inbox
 from spotter.coaching.sweep import Sweep, SweepOptions, SweepReport
 from spotter.db.connection import Connection
+from spotter.tuning.preview import preview
+from spotter.tuning.why import why
 
 
 class CoachingApi(EventFunctions, Inbox):
@@ -34,3 +37,21 @@ class CoachingApi(EventFunctions, Inbox):
         self, conn: Connection, studio_ids: list[str] | None = None
     ) -> list[dict[str, Any]]:
         return [row._asdict() for row in automations.effective(conn, self.library, studio_ids)]
+
+    def why(
+        self,
+        conn: Connection,
+        studio_id: str,
+        client_id: str,
+        *,
+        type: str | None = None,
+        now: datetime | None = None,
+    ) -> list[dict[str, Any]]:
+        """For each trigger: whether the trainee matches, their item's key, and the reason."""
+        return why(conn, self.library, str(studio_id), str(client_id), type, now)
+
+    def preview(
+        self, conn: Connection, settings: Any, *, now: datetime | None = None
+    ) -> dict[str, Any]:
+        """What saving these settings, and the sweep after it, would do."""
+        return preview(conn, self.library, settings, now)

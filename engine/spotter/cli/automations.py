@@ -1,14 +1,11 @@
 from dataclasses import asdict
+from datetime import datetime
 from typing import BinaryIO
 
 import click
 
 from spotter.cli import target
-from spotter.cli.output import json_option, print_json, print_rows, say
-
-studios_option = click.option(
-    "--studio", "studios", metavar="ID", multiple=True, help="Only this studio. Repeatable."
-)
+from spotter.cli.output import json_option, print_json, print_rows, print_table, say
 
 
 @click.group()
@@ -37,7 +34,7 @@ def import_(file: BinaryIO, as_json: bool) -> None:
 
 
 @automations.command()
-@studios_option
+@target.studios_option
 @click.option("--json", is_flag=True, hidden=True, expose_value=False)
 @target.target_options
 def export(studios: tuple[str, ...]) -> None:
@@ -46,7 +43,7 @@ def export(studios: tuple[str, ...]) -> None:
 
 
 @automations.command("list")
-@studios_option
+@target.studios_option
 @json_option
 @target.target_options
 def list_(studios: tuple[str, ...], as_json: bool) -> None:
@@ -64,3 +61,28 @@ def list_(studios: tuple[str, ...], as_json: bool) -> None:
         "title",
     )
     print_rows(rows, columns, as_json)
+
+
+@automations.command()
+@click.argument("file", type=click.File("rb"))
+@target.now_option
+@json_option
+@target.target_options
+def preview(file: BinaryIO, now: datetime | None, as_json: bool) -> None:
+    """Show what saving FILE, and the sweep after it, would do. Writes nothing."""
+    from spotter.documents import read_json
+
+    document = read_json(file)
+    result = target.spotter().preview(target.connection(), document, now=now)
+    if as_json:
+        print_json(result)
+        return
+    if changed := [coach for coach in result["coaches"] if coach["before"] != coach["after"]]:
+        print_table(
+            ("studio", "coach", "items now", "items after"),
+            (list(coach.values()) for coach in changed),
+        )
+    say(
+        "Would raise {raised:,} items, reopen {reopened:,}, close {closed:,} and reassign "
+        "{reassigned:,}; start {runs:,} flow runs; and send {messages:,} messages.".format(**result)
+    )

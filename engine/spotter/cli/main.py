@@ -11,12 +11,14 @@ from spotter.cli import (
     events,
     flows,
     inbox,
+    matchers,
     messages,
     migrate,
     run,
     sweep,
     tasks,
     triggers,
+    why,
 )
 from spotter.cli.output import printable
 from spotter.cli.target import target_options
@@ -36,6 +38,8 @@ for command in (
     automations.automations,
     sweep.sweep,
     inbox.inbox,
+    why.why,
+    matchers.matchers,
     flows.flows,
     messages.messages,
     run.run,

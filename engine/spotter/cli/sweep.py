@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @target.now_option
-@click.option(
-    "--studio", "studios", metavar="ID", multiple=True, help="Only this studio. Repeatable."
-)
+@target.studios_option
 @click.option("--client", "client_id", metavar="ID", help="Only this trainee.")
 @click.option(
     "--type", "types", metavar="TYPE", multiple=True, help="Only this trigger. Repeatable."

@@ -84,6 +84,9 @@ class Moment(click.ParamType[datetime]):
 
 
 now_option = click.option("--now", type=Moment(), help="Act as if it were this time (ISO 8601).")
+studios_option = click.option(
+    "--studio", "studios", metavar="ID", multiple=True, help="Only this studio. Repeatable."
+)
 
 
 def _setting(name: str) -> str | None:

@@ -21,7 +21,7 @@ from spotter.errors import InvalidInput, NotFound, SpotterError
 _ALIASES = {"FORM_RESPONSE": "FORM_FILLED"}
 _USES = re.compile(r"/\* uses: (\w+) \*/")
 _GROUPED = Markup("/* grouped */")
-_DEFAULT_STRUCTURE = dict.fromkeys(("staged", "injected", "explaining", "dry_run"), False)
+_DEFAULT_STRUCTURE = dict.fromkeys(("staged", "injected", "explaining", "all_on", "dry_run"), False)
 
 
 class Facts(NamedTuple):

@@ -8,7 +8,11 @@ SELECT
     studio.*,
     entry.type,
     coalesce(block.ordinal, 0) AS block,
+    {% if all_on %}
+    TRUE AS enabled,
+    {% else %}
     coalesce(automation.enabled, entry.enabled) AND coalesce(block.enabled, TRUE) AS enabled,
+    {% endif %}
     coalesce(block.name, automation.name, entry.title ->> studio.locale) AS title,
     gauge.threshold,
     gauge.unit,

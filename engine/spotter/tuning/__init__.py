@@ -1,0 +1,1 @@
+"""The DBA's toolkit: why, preview, render, explain, compare, doctor and report."""

@@ -1,0 +1,23 @@
+"""Running the sweep's queries with the sweep's settings, and leaving no trace."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from spotter.coaching.library import Library
+from spotter.coaching.transaction import tune
+from spotter.db import schema
+from spotter.db.connection import Connection, atomic
+
+
+class _Done(Exception):
+    pass
+
+
+@contextmanager
+def rehearsal(conn: Connection, library: Library) -> Iterator[None]:
+    """Always rolled back, which also undoes the settings in a caller's transaction."""
+    schema.require_current(conn)
+    with suppress(_Done), atomic(conn):
+        tune(conn, library)
+        yield
+        raise _Done
