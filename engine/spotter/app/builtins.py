@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from spotter.app.coaching_tasks import coaching_bundle
+from spotter.core_tasks.bundle import CORE_TASKS
 from spotter.runtime.builtins import Bundle
 
 Sender = str | Callable[..., Any] | None
@@ -13,4 +14,4 @@ Sender = str | Callable[..., Any] | None
 
 def bundles(sql_dir: Path | None = None, sender: Sender = None) -> list[Bundle]:
     """What they declare must not depend on the arguments: `spotter migrate` registers it once."""
-    return [coaching_bundle(sql_dir, sender)]
+    return [coaching_bundle(sql_dir, sender), CORE_TASKS]

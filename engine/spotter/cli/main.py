@@ -10,14 +10,17 @@ from spotter.cli import (
     demo,
     events,
     flows,
+    folders,
     inbox,
     matchers,
     messages,
     migrate,
+    notifications,
     run,
     sweep,
     tasks,
     triggers,
+    users,
     why,
 )
 from spotter.cli.output import printable
@@ -48,6 +51,9 @@ for command in (
     triggers.triggers,
     tasks.tasks,
     events.events,
+    folders.folders,
+    users.users,
+    notifications.notifications,
 ):
     cli.add_command(command)
 

@@ -1,0 +1,1 @@
+"""The runtime's own tasks: folders, analysis, e-mail and notifications."""

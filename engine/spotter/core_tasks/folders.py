@@ -1,0 +1,148 @@
+"""Folders, their members and their objects, and `reindex_folder`."""
+
+import json
+import mimetypes
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from spotter.core_tasks.common import check_stopping, require_id, retrying, text_field
+from spotter.core_tasks.storage import Listing, checked_url, storage_at, without_secrets
+from spotter.core_tasks.users import require_users
+from spotter.db.connection import Connection, atomic
+from spotter.db.templates import sql
+from spotter.errors import InvalidInput, NotFound
+from spotter.runtime.events import emit
+from spotter.runtime.payloads import refusals
+from spotter.runtime.tasks import enqueue
+
+if TYPE_CHECKING:
+    from spotter.runtime.worker.task import SystemTaskRun
+
+_MOST_PROBLEMS = 20
+_OFFICE = "application/vnd.openxmlformats-officedocument"
+# What phones and offices write, and Python's own table lacks in some versions.
+_MORE_TYPES = {
+    ".3gp": "video/3gpp",
+    ".avif": "image/avif",
+    ".docx": f"{_OFFICE}.wordprocessingml.document",
+    ".m4a": "audio/mp4",
+    ".m4v": "video/x-m4v",
+    ".mkv": "video/matroska",
+    ".ogg": "audio/ogg",
+    ".webp": "image/webp",
+    ".xlsx": f"{_OFFICE}.spreadsheetml.sheet",
+}
+
+
+def add_folder(conn: Connection, folder_id: str, url: str, *, replace: bool = False) -> None:
+    """`url` is a local path or an fsspec URL. `replace` changes that of an existing folder."""
+    require_id(folder_id, "folder")
+    url = checked_url(str(url))
+    if not sql("core_tasks/add_folder").value(
+        conn, id=folder_id, url=url, location=without_secrets(url), replace=replace
+    ):
+        raise InvalidInput(f"the folder {folder_id!r} has another URL: ask to replace it")
+
+
+def remove_folder(conn: Connection, folder_id: str) -> None:
+    """Forget a folder and its objects. Its files stay, and no event is emitted."""
+    _folder(conn, folder_id)
+    sql("core_tasks/remove_folder").run(conn, id=folder_id)
+
+
+def list_folders(conn: Connection) -> list[dict[str, Any]]:
+    return [row._asdict() for row in sql("core_tasks/folders").rows(conn)]
+
+
+def add_members(conn: Connection, folder_id: str, user_ids: Sequence[str]) -> None:
+    _change_members("add_members", conn, folder_id, user_ids)
+
+
+def remove_members(conn: Connection, folder_id: str, user_ids: Sequence[str]) -> None:
+    _change_members("remove_members", conn, folder_id, user_ids)
+
+
+def list_objects(
+    conn: Connection, folder_id: str, *, prefix: str = "", after: str = "", limit: int | None = None
+) -> list[dict[str, Any]]:
+    """Rows of `spotter.objects` less the previews, in key order. Page with `after`."""
+    _folder(conn, folder_id)
+    with refusals(conn):
+        rows = sql("core_tasks/objects").rows(
+            conn, folder_id=folder_id, prefix=prefix, after=after, most=limit
+        )
+    return [row._asdict() for row in rows]
+
+
+def get_preview(conn: Connection, folder_id: str, key: str, *, large: bool = False) -> bytes:
+    """An analysed image as WebP, at most 256 pixels a side, or 1,024 if `large`."""
+    with refusals(conn):
+        webp = sql("core_tasks/preview").value(conn, folder_id=folder_id, key=key, large=large)
+    if webp is None:
+        raise NotFound(f"the folder {folder_id!r} has no analysed image {key!r}")
+    return bytes(webp)
+
+
+def reindex_folder(conn: Connection, folder_id: str) -> dict[str, Any]:
+    """Reindex in this process. Returns the data of `folder_scanned`."""
+    folder = _folder(conn, folder_id)
+    listing = storage_at(folder.url).listing(lambda: None)
+    with atomic(conn):
+        return _compare(conn, folder_id, folder, listing)
+
+
+def queue_reindex(conn: Connection, folder_id: str) -> int:
+    """Have a worker reindex. Returns the task's id."""
+    _folder(conn, folder_id)
+    return enqueue(conn, "core", "reindex_folder", {"folderId": folder_id})
+
+
+def reindex_task(task: "SystemTaskRun") -> dict[str, Any]:
+    folder_id = text_field(task.data, "folderId")
+    with task.connection() as conn:
+        folder = _folder(conn, folder_id)
+    with retrying(task):
+        listing = storage_at(folder.url).listing(lambda: check_stopping(task))
+    with task.transaction() as conn:
+        return _compare(conn, folder_id, folder, listing)
+
+
+def _compare(conn: Connection, folder_id: str, folder: Any, listing: Listing) -> dict[str, Any]:
+    """`folder` was read before the listing began."""
+    scan = {"folderId": folder_id, "objects": len(listing.keys)}
+    scan |= {"added": 0, "updated": 0, "removed": 0, "skipped": len(listing.skipped)}
+    scan["problems"] = sorted(listing.skipped)[:_MOST_PROBLEMS]
+    if sql("core_tasks/begin_comparison").value(
+        conn, folder_id=folder_id, url=folder.url, began_at=folder.read_at
+    ):
+        changes = sql("core_tasks/compare_listing").row(
+            conn,
+            folder_id=folder_id,
+            keys=json.dumps(listing.keys, ensure_ascii=False),
+            sizes=json.dumps(listing.sizes),
+            versions=json.dumps(listing.versions),
+            mime_types=_mime_types(),
+        )
+        scan |= changes._asdict()
+        emit(conn, "core", "folder_scanned", scan, target_location_folder_id=folder_id)
+    return scan
+
+
+def _folder(conn: Connection, folder_id: str) -> Any:
+    require_id(folder_id, "folder")
+    if (folder := sql("core_tasks/folder").row(conn, id=folder_id)) is None:
+        raise NotFound(f"there is no folder {folder_id!r}")
+    return folder
+
+
+def _change_members(change: str, conn: Connection, folder_id: str, user_ids: Sequence[str]) -> None:
+    _folder(conn, folder_id)
+    require_users(conn, user_ids)
+    sql(f"core_tasks/{change}").run(conn, folder_id=folder_id, user_ids=list(user_ids))
+
+
+@cache
+def _mime_types() -> str:
+    """Extension to type. A new `MimeTypes` leaves out the machine's tables, which vary."""
+    return json.dumps(mimetypes.MimeTypes().types_map[True] | _MORE_TYPES)

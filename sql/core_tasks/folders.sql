@@ -1,0 +1,1 @@
+SELECT id, location, listed_at, members FROM spotter.folders ORDER BY id

@@ -1,0 +1,3 @@
+SELECT EXISTS (
+    {% include "core_tasks/fragments/due_keys.sql" %}
+)

@@ -1,0 +1,1 @@
+DELETE FROM spotter_private.folders WHERE id = {{ bind.id }}

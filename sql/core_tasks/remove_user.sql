@@ -1,0 +1,1 @@
+DELETE FROM spotter_private.users WHERE id = {{ bind.id }}

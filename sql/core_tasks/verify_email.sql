@@ -1,0 +1,1 @@
+SELECT spotter.verify_email({{ bind.token }})
