@@ -37,6 +37,8 @@ BEGIN
         RAISE invalid_parameter_value USING MESSAGE = 'data is larger than 1 MB';
     ELSIF size > 128 AND data @? 'strict $.**{65}' THEN
         RAISE invalid_parameter_value USING MESSAGE = 'data is nested more than 64 deep';
+    ELSIF size > 308 AND data @? 'strict $.** ? (@ > 1.7976931348623157e308 || @ < -1.7976931348623157e308)' THEN
+        RAISE invalid_parameter_value USING MESSAGE = 'data holds a number too large for a double';
     END IF;
     RETURN data;
 END $$;

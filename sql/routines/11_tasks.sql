@@ -62,7 +62,7 @@ LEFT JOIN spotter_private.task_kinds AS kind ON task.kind_id = kind.id;
 -- Tells each watcher of these tasks' present state. With no watcher it reads no task.
 CREATE OR REPLACE FUNCTION spotter_private.publish(task_ids bigint[], update_type text DEFAULT NULL)
 RETURNS void
-LANGUAGE plpgsql SET jit = off AS $$
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 BEGIN
     IF EXISTS (SELECT FROM spotter_private.watchers WHERE expires_at > clock_timestamp()) THEN
         INSERT INTO spotter_private.task_updates (watcher_id, body)
@@ -127,7 +127,7 @@ FOR EACH STATEMENT EXECUTE FUNCTION spotter_private.announce_tasks();
 
 -- Returns the tasks that were still queued or running. A running one's reports are then refused.
 CREATE OR REPLACE FUNCTION spotter_private.cancel_tasks(task_ids bigint[]) RETURNS bigint[]
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     cancelled bigint[];
 BEGIN

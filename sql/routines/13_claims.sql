@@ -88,6 +88,35 @@ BEGIN
     END LOOP;
 END $$;
 
+-- The heartbeat: extends the leases that still exist, and says which now holds each task.
+CREATE OR REPLACE FUNCTION spotter_private.renew_leases(held bigint[], lease_time interval, tasks bigint[])
+RETURNS TABLE (task bigint, lease bigint)
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+BEGIN
+    UPDATE spotter_private.leases SET expires_at = clock_timestamp() + lease_time
+    WHERE id IN (SELECT id FROM spotter_private.leases WHERE id = ANY(held) FOR UPDATE SKIP LOCKED);
+    RETURN QUERY SELECT id, lease_id FROM spotter_private.queue WHERE id = ANY(tasks);
+END $$;
+
+-- Whether any task of these kinds is waiting to run by itself.
+CREATE OR REPLACE FUNCTION spotter_private.has_suspects(kinds integer[], clock timestamptz)
+RETURNS boolean
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+BEGIN
+    clock := coalesce(clock, spotter.now());
+    RETURN EXISTS (
+        SELECT FROM spotter_private.task_kinds AS kind
+        INNER JOIN spotter_private.apps AS app ON kind.owner_id = app.slug AND app.enabled
+        CROSS JOIN LATERAL (
+            SELECT FROM spotter_private.queue
+            WHERE kind_id = kind.id AND suspect AND lease_id IS NULL
+                AND spotter_private.is_due(run_at, delayed, clock)
+            ORDER BY run_at LIMIT 1
+        ) AS waiting
+        WHERE kind.id = ANY(kinds)
+    );
+END $$;
+
 -- Puts tasks back, for each {id, lease, error, delay_ms, used} whose lease still holds it.
 -- `used` says whether that attempt counts. Returns the tasks put back.
 CREATE OR REPLACE FUNCTION spotter_private.requeue_tasks(returns jsonb, clock timestamptz)

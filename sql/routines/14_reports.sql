@@ -86,6 +86,14 @@ BEGIN
     RETURN TRUE;
 END $$;
 
+-- Whether the lease holds the task. If so, it does until this transaction ends.
+CREATE OR REPLACE FUNCTION spotter_private.hold_lease(task bigint, lease bigint) RETURNS boolean
+LANGUAGE plpgsql SET enable_seqscan = off AS $$
+BEGIN
+    PERFORM FROM spotter_private.queue WHERE id = task AND lease_id = lease FOR NO KEY UPDATE;
+    RETURN FOUND;
+END $$;
+
 -- Keeps a task's last 200 lines. A line is not worth waiting for the disk.
 CREATE OR REPLACE FUNCTION spotter_private.report_log(task bigint, lease bigint, new_entry jsonb)
 RETURNS boolean
@@ -93,8 +101,7 @@ LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     new_line bigint;
 BEGIN
-    PERFORM FROM spotter_private.queue WHERE id = task AND lease_id = lease FOR NO KEY UPDATE;
-    IF NOT FOUND THEN
+    IF NOT spotter_private.hold_lease(task, lease) THEN
         RETURN FALSE;
     END IF;
     SET LOCAL synchronous_commit = off;

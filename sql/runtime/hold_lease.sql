@@ -1,3 +1,1 @@
-SELECT TRUE FROM spotter_private.queue
-WHERE id = {{ bind.task }} AND lease_id = {{ bind.lease }}
-FOR SHARE
+SELECT spotter_private.hold_lease({{ bind.task }}, {{ bind.lease }})

@@ -89,6 +89,7 @@ def test_data_that_is_too_large_or_unstorable_is_refused(conn, make_app):
     for data, cause in [
         ("jsonb_build_object('a', repeat('x', 1048576))", "larger than 1 MB"),
         ("""(repeat('{"a":', 65) || 1 || repeat('}', 65))::jsonb""", "nested"),
+        ("""'{"a": [1e9000]}'""", "number too large"),
         ("NULL", "object"),
     ]:
         for call in ("emit('gym', 'x'", "enqueue('gym', 'job'"):
@@ -102,15 +103,15 @@ def test_an_odd_event_fails_only_its_own_task(conn, make_app, work):
     twice = {"one": "{{ event.data.v }}", "two": "{{ event.data.v }}"}
     app = make_app({"triggers": [on("x", dataTemplate=twice)]}, job="pass")
     app.emit("x", {"v": "x" * 600_000})
-    conn.execute("""SELECT spotter.emit('gym', 'x', '{"v": 1, "huge": 1e9000}')""")
+    app.emit("x", {"v": 1})
     work.drain(app)
 
-    oversized, huge = conn.execute("SELECT id, status, error FROM spotter.tasks ORDER BY id")
+    oversized, plain = conn.execute("SELECT id, status, error FROM spotter.tasks ORDER BY id")
     assert oversized[2] == {
         "code": "INVALID_DATA",
         "message": "the task's data is larger than 1 MB",
     }
-    assert huge[1] == "succeeded"
+    assert plain[1] == "succeeded"
     with pytest.raises(InvalidInput, match="no data to run with"):
         Spotter.retry_task(conn, oversized[0])
 

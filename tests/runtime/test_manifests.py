@@ -119,6 +119,14 @@ def test_a_manifest_saved_on_windows_reads_the_same(tmp_path, encoding):
     assert read_manifest(file) == check_manifest(VALID)
 
 
+def test_a_whole_number_may_have_a_point():
+    interval = ("triggers", 1, "config", "interval")
+    assert check_manifest(changed((*interval, 6.0))) == check_manifest(VALID)
+    for wrong in (6.5, 1e30):
+        with pytest.raises(InvalidInput, match="interval"):
+            check_manifest(changed((*interval, wrong)))
+
+
 @settings(max_examples=300)
 @given(st.sampled_from([*places(VALID)]), JSON)
 def test_any_damage_to_a_manifest_is_harmless_or_clearly_refused(place, anything):

@@ -233,6 +233,27 @@ def test_cancel_stops_a_running_task_and_retry_runs_it_again(conn, make_app, wor
             refused(conn, task_id)
 
 
+def test_a_stale_attempt_has_no_effect_beside_its_successor_in_one_batch(conn, dsn, make_app, work):
+    app = make_app(
+        job="mark('began'); wait_for('go'); task.emit('done')", after="pass", plug="pass"
+    )
+    worker = work.start(app)
+    task_id = app.enqueue("job", on_complete=AFTER)
+    eventually(lambda: app.marks("began"))
+    Spotter.cancel_task(conn, task_id)
+    Spotter.retry_task(conn, task_id)
+    eventually(lambda: len(app.marks("began")) == 2)
+
+    with psycopg.connect(dsn) as blocker:  # Holds up one batch, so that the next has both.
+        blocker.execute("LOCK spotter_private.finished_tasks IN SHARE MODE")
+        app.enqueue("plug")
+        wait_for_blocked(conn)
+        app.release()
+        eventually(lambda: worker.ledger.outcomes.qsize() == 2)
+    app.wait(task_id)
+    assert (len(app.tasks("after")), len(Spotter.list_events(conn))) == (1, 1)
+
+
 def test_lifecycle_updates_reach_a_watcher_and_are_not_written_without_one(conn, make_app, work):
     job = "task.progress(percent=5)\nif task.attempt == 1: raise spotter.Retry(0)"
     app = make_app(job=job, bad="1 / 0")

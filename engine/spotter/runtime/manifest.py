@@ -13,6 +13,7 @@ from cronsim import CronSimError
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     ValidationInfo,
@@ -92,6 +93,11 @@ def _cron(expression: str) -> str:
     return expression
 
 
+def _whole(number: Any) -> Any:
+    """JSON does not tell 6 from 6.0."""
+    return int(number) if isinstance(number, float) and number.is_integer() else number
+
+
 _zones = cache(available_timezones)
 
 
@@ -101,6 +107,7 @@ def _zone(name: str) -> str:
     return name
 
 
+Count = Annotated[int, Field(ge=1), BeforeValidator(_whole)]
 Name = Annotated[str, Field(min_length=1, max_length=128)]
 Description = Annotated[str, Field(min_length=1, max_length=1024)]
 Identifier = Annotated[Name, Field(pattern="^[a-z_]+$")]
@@ -150,7 +157,7 @@ class EventTrigger(_Trigger):
 
 class Interval(Model):
     kind: Literal["interval"]
-    interval: int = Field(ge=1, le=1_000_000)
+    interval: Count = Field(le=1_000_000)
     unit: Literal["minutes", "hours", "days"]
 
 
@@ -219,7 +226,7 @@ class RuntimeWorker(Model):
 
 class Resources(Model):
     gpu: bool = False
-    memory_mb: int | None = Field(None, alias="memoryMB", gt=0)
+    memory_mb: Count | None = Field(None, alias="memoryMB")
     cpu_cores: float | None = Field(None, gt=0)
 
 
@@ -236,7 +243,7 @@ class HttpJob(Model):
 class HttpWorker(Model):
     kind: Literal["http"]
     command: Command
-    port: int = Field(ge=1, le=65535)
+    port: Count = Field(le=65535)
     jobs: list[HttpJob]
 
 

@@ -7,6 +7,9 @@ from typing import Any
 class TaskError(Exception):
     """Fail the task with this code, message and details, and no traceback."""
 
+    code = "TASK_ERROR"
+    details: Any = None
+
     def __init__(self, message: str, *, code: str = "TASK_ERROR", details: Any = None) -> None:
         super().__init__(message)
         self.code = code
@@ -15,6 +18,8 @@ class TaskError(Exception):
 
 class Retry(TaskError):
     """Run the task again after `delay`, in seconds or as a timedelta, if it has attempts left."""
+
+    delay: float | timedelta = 0
 
     def __init__(
         self,

@@ -6,6 +6,7 @@ If the task is what killed its worker, it now kills only the child, whose death 
 import dataclasses
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -37,10 +38,10 @@ class Isolation:
         for name, child in self.children.copy().items():
             if (status := child.poll()) is None:
                 continue
-            if status:
-                logs.warning("an isolated process died", status=status)
-                if not sql("runtime/reap").value(conn, dead_worker=name, now=self._options.now):
-                    self._resting_until = monotonic() + _REST_AFTER_FALSE_START
+            if sql("runtime/reap").value(conn, dead_worker=name, now=self._options.now):
+                logs.warning("a task's own process died", status=status)
+            elif status:
+                self._resting_until = monotonic() + _REST_AFTER_FALSE_START
             del self.children[name]
         crowded = self.children and (
             monotonic() - self._started_at < _SECONDS_BETWEEN_STARTS
@@ -97,6 +98,7 @@ def _serve() -> None:
             os.read(sys.stdin.fileno(), 1)
             worker.stop()
 
+        signal.signal(signal.SIGTERM, lambda *_: worker.stop())
         threading.Thread(target=stop_with_parent, daemon=True).start()
         worker.run()
     except (SpotterError, EOFError) as error:

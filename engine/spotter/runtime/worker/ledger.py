@@ -158,8 +158,19 @@ class Ledger:
         self._ended.update([requeue.task.lease for requeue in self._requeues])
         for lease, count in self._ended.items():
             self._held[lease].reported += count
+        if len(self._ended) > 1:
+            self._drop_superseded()
         self._wake()
         return True
+
+    def _drop_superseded(self) -> None:
+        """Effects name their task, so a batch may hold only a task's latest attempt."""
+        latest: dict[int, Final] = {}
+        for final in self._finals:
+            if (rival := latest.setdefault(final[0].id, final)) is not final:
+                stale, latest[final[0].id] = sorted((rival, final), key=lambda f: f[0].lease.id)
+                self._note(stale[0], "refused", {})
+        self._finals = list(latest.values())
 
     def _account(self, refused: set[int]) -> None:
         successes = Counter(

@@ -1,5 +1,6 @@
 """Turning events and due schedules into tasks, a batch in each transaction."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +13,6 @@ from spotter.runtime.payloads import batches, dumps, timestamp
 from spotter.runtime.reactions import Reaction, as_list, compiled_trigger, invocation_scope
 from spotter.runtime.registry import CORE
 from spotter.runtime.worker.options import Options
-from spotter.runtime.worker.task import loads_leniently
 
 _BATCH = 1000
 
@@ -96,7 +96,7 @@ def _event_tasks(event: Any, reactions: list[Reaction]) -> Iterator[str]:
                 "id": event_id,
                 "eventIdentifier": identifier,
                 "emitterId": emitter,
-                "data": loads_leniently(data),
+                "data": json.loads(data),
                 "createdAt": created_at,
                 "targetUserId": user,
                 "targetLocationFolderId": folder,

@@ -160,7 +160,7 @@ class Task:
         scope: dict[str, Any] = {}
         if any(link.reads_scope for link in links):
             # Parsed afresh, since the handler may have changed its own copy.
-            data = loads_leniently(self.data_text)
+            data = json.loads(self.data_text)
             scope = {"task": {"id": self.id, "data": data, **state}, **more}
             scope["executorMetadata"] = kind.executor
             if chain == "onProgress":
@@ -243,11 +243,3 @@ class SystemTaskRun(Task):
                 raise LeaseLost(
                     f"task {self.id} was cancelled, timed out or given to another worker"
                 )
-
-
-def loads_leniently(text: str) -> Any:
-    """jsonb holds whole numbers too long for Python to parse; JavaScript reads those as floats."""
-    try:
-        return json.loads(text)
-    except ValueError:
-        return json.loads(text, parse_int=float)
