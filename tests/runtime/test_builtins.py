@@ -6,6 +6,7 @@ import pytest
 
 from spotter import Interrupted, NotFound, Spotter, SpotterError
 from spotter.runtime.builtins import Bundle, CoreEvent, SystemTask, register_builtins
+from spotter.runtime.worker import chores
 from spotter.runtime.worker.options import Options
 from spotter.runtime.worker.worker import Worker
 from tests.support.processes import eventually
@@ -176,6 +177,16 @@ def test_a_preflight_check_can_refuse(work):
 def test_a_worker_refuses_built_ins_that_were_not_registered(dsn):
     with pytest.raises(SpotterError, match="spotter migrate"):
         Worker(Options(dsn, drain=True), only(SystemTask("new", print))).run()
+
+
+def test_a_running_worker_ends_when_the_schema_moves_on(conn, work, monkeypatch):
+    monkeypatch.setattr(chores, "_SECONDS_BETWEEN_TIDYING", 0)
+
+    def upgrade(db):
+        db.execute("UPDATE spotter_private.installation SET version = version + 1")
+
+    with pytest.raises(SpotterError, match="upgrade spotter-engine"):
+        work.worker([], only(preflight=upgrade)).run()
 
 
 def test_the_shipped_built_ins_drain_in_process(dsn, make_app):

@@ -2,20 +2,17 @@
 
 import json
 import signal
-import subprocess
-import sys
-from pathlib import Path
+from itertools import pairwise
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
+import psycopg
 import pytest
 
 from spotter import Spotter
 from spotter.app.install import migrate
 from spotter.db.connection import connect
-from spotter.runtime.builtins import register_builtins
 from tests.runtime.conftest import App
-from tests.runtime.stand_in_service import BUNDLES
 from tests.support.pooler import pgbouncer
 from tests.support.processes import eventually
 from tests.support.server import Server
@@ -23,6 +20,10 @@ from tests.support.server import Server
 AFTER = [{"taskIdentifier": "after", "dataTemplate": {"result": "{{ task.result }}"}}]
 ON_GO = {"kind": "event", "eventIdentifier": "go", "taskIdentifier": "job", "onComplete": AFTER}
 LISTENERS = "FROM pg_stat_activity WHERE datname = current_database() AND query = 'LISTEN spotter'"
+SWEEPER = """
+    SELECT worker FROM spotter_private.leases
+    JOIN spotter_private.task_kinds AS kind ON kind.id = exclusive_kind_id AND identifier = 'sweep'
+"""
 
 
 def expire_leases(conn):
@@ -30,19 +31,21 @@ def expire_leases(conn):
 
 
 @pytest.fixture
-def start_service(conn, cli, tmp_path):
-    def start(dsn, app):
-        register_builtins(app.conn, BUNDLES)
-        log = tmp_path / f"service-{len(cli.children)}.log"
-        command = [sys.executable, "-m", "tests.runtime.stand_in_service", dsn, app.folder]
-        with log.open("w") as file:
-            service = subprocess.Popen(command, cwd=Path(__file__).parents[2], stderr=file)
-        cli.children.append(service)
-        service.log = log.read_text
-        eventually(lambda: "worker started" in service.log())
-        return service
+def start_two_services(cli, tmp_path):
+    """Gives each `spotter run` by its process id, and the file that both log to."""
+
+    def start(app, *options):
+        log = tmp_path / "services.log"
+        with log.open("a") as file:
+            pair = [cli.start("run", "--app", app.folder, *options, stderr=file) for _ in range(2)]
+        eventually(lambda: log.read_text().count("worker started") == 2)
+        return {service.pid: service for service in pair}, log
 
     return start
+
+
+def is_idle(conn):
+    return not conn.execute("SELECT FROM spotter_private.queue").rowcount
 
 
 def sweeps(conn):
@@ -123,46 +126,48 @@ def test_a_worker_listens_again_after_losing_its_connection(conn, cli, make_app)
 
 
 def test_two_services_make_one_sweep_an_hour_and_a_kill_loses_nothing(
-    conn, dsn, make_app, set_clock, start_service
+    conn, dsn, make_app, set_clock, start_two_services
 ):
-    set_clock("2026-05-04T09:30Z")
-    app = make_app(
-        {"triggers": [ON_GO]}, job="mark('began', os.getpid()); wait_for('go')", after="pass"
-    )
-    services = [start_service(dsn, app) for _ in range(2)]
+    app = make_app({"triggers": [ON_GO]}, job="mark('began'); wait_for('go')", after="pass")
+    services, _ = start_two_services(app, "--lease-seconds", 2)
+    eventually(lambda: is_idle(conn))
+    conn.execute("SELECT spotter.emit('gym', 'go') FROM generate_series(1, 40)")
+    eventually(lambda: len(app.marks("began")) == 20)
+
+    with psycopg.connect(dsn) as blocker:  # Keeps the sweep running until its process is killed.
+        blocker.execute("LOCK spotter_source.studios")
+        set_clock("2099-05-04T10:00Z")
+        [(sweeper,)] = eventually(lambda: conn.execute(SWEEPER).fetchall())
+        services[int(sweeper.split(":")[-2])].kill()
+    app.release()
+    set_clock("2099-05-04T11:00Z")
 
     def scheduled():
         contexts = [task["invocation"]["invokeContext"] for task in sweeps(conn)]
-        return [context["timestampBucket"][11:16] for context in contexts if context]
+        buckets = [context.get("timestampBucket", "") for context in contexts]
+        return [bucket[11:16] for bucket in buckets if bucket.startswith("2099")]
 
-    set_clock("2026-05-04T10:00Z")
-    conn.execute("SELECT spotter.emit('gym', 'go') FROM generate_series(1, 40)")
-    eventually(lambda: scheduled() and len(app.marks("began")) == 20)
-    services[0].kill()
-    app.release()
-    set_clock("2026-05-04T11:00Z")
-
-    eventually(lambda: len(app.tasks(status="succeeded")) == 80 and len(scheduled()) == 2)
-    assert len(app.tasks()) == 80
+    eventually(lambda: len(scheduled()) >= 2 and is_idle(conn))
+    assert [task["status"] for task in app.tasks()] == ["succeeded"] * 80
     assert scheduled() == ["10:00", "11:00"]
 
 
 def test_workers_behind_pgbouncer_double_nothing_and_leave_nothing(
-    conn, dsn, make_app, start_service
+    conn, dsn, make_app, start_two_services
 ):
     app = make_app({"triggers": [ON_GO]}, job="task.log('x'); mark('ran', task.id)", after="pass")
     with pgbouncer(dsn) as pooled, connect(pooled) as host:
-        services = [start_service(pooled, app) for _ in range(2)]
-        Spotter.enqueue_many(host, "core", "sweep", [{}] * 6)
+        _, log = start_two_services(app, "--dsn", pooled)
+        Spotter.enqueue_many(host, "core", "sweep", [{}] * 4)
         for _ in range(100):
             Spotter.emit(host, "gym", "go")
-        eventually(lambda: len(app.tasks(status="succeeded")) == 200)
-        eventually(lambda: not conn.execute("SELECT FROM spotter_private.queue").rowcount)
+        eventually(lambda: len(app.tasks(status="succeeded")) == 200 and is_idle(conn))
 
-        assert len(app.tasks()) == 200
-        assert len(app.marks("ran")) == 100
-        assert [task["result"] for task in sweeps(conn)][:7] == [{"alone": True}] * 7
-        assert not any('"warning"' in service.log() for service in services)
+        assert (len(app.tasks()), len(app.marks("ran"))) == (200, 100)
+        spans = sorted((task["started_at"], task["finished_at"]) for task in sweeps(conn))
+        assert len(spans) >= 5
+        assert all(earlier[1] <= later[0] for earlier, later in pairwise(spans))
+        assert '"warning"' not in log.read_text()
         assert conn.execute("SELECT FROM pg_locks WHERE locktype = 'advisory'").rowcount == 0
         assert conn.execute("SELECT FROM spotter_private.leases").rowcount == 0
         assert host.execute("SELECT pg_listening_channels()").fetchall() == []

@@ -23,7 +23,7 @@ def validate(path: Path, as_json: bool) -> None:
     if as_json:
         print_json({"slug": manifest.slug, "label": manifest.label, **counts})
     else:
-        say(f"{manifest.slug} is valid: {counts['tasks']} tasks, {counts['triggers']} triggers.")
+        say(f"{manifest.slug} is valid. Tasks: {counts['tasks']}. Triggers: {counts['triggers']}.")
 
 
 @apps.command()
