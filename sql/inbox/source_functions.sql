@@ -1,10 +1,13 @@
 {#
-The two things the inbox functions must ask of the host's data. `spotter migrate` builds them from
-the sources in force. Their bodies are strings, so they do not stop the host altering its tables.
+What the inbox functions must ask of the host's data, built by `spotter migrate` from the sources
+in force. The bodies are strings, so they do not stop the host from altering its tables.
 #}
 {% from 'coaching/fragments/owners.sql' import owners %}
-{% set scope, facts = 'trainee', () %}
-{% set bind = {'studio_id': code('$1'), 'client_id': code('$2'), 'subject_id': code('NULL')} %}
+{% set scope, facts, trigger = 'trainee', (), true %}
+{% set bind = {
+    'studio_id': code('$1'), 'client_id': code('$2'), 'subject_id': code('NULL'),
+    'entry': code("jsonb_build_object('type', $2)"),
+} %}
 CREATE OR REPLACE FUNCTION spotter_private.trainee_exists(text, text) RETURNS boolean
 LANGUAGE sql STABLE SET search_path FROM CURRENT AS $spotter$
     SELECT EXISTS (
@@ -13,15 +16,21 @@ LANGUAGE sql STABLE SET search_path FROM CURRENT AS $spotter$
     )
 $spotter$;
 
--- Arguments: the studio, the trainee, the rule's mode and coaches, and the coaches a person chose.
-CREATE OR REPLACE FUNCTION spotter_private.chosen_owners(text, text, text, text[], text[]) RETURNS text[]
-LANGUAGE plpgsql STABLE SET search_path FROM CURRENT AS $spotter$
-#variable_conflict use_column
-DECLARE
-    spotter_owners text[];
-    spotter_strangers text[];
-BEGIN
-    SELECT {{ owners('item', pinnable=true) }} INTO spotter_owners
+-- Of a studio, a type and a block. The title is null unless the settings give a name.
+CREATE OR REPLACE FUNCTION spotter_private.current_rule(text, text, integer)
+RETURNS TABLE (title text, assignee_mode text, assignee_coach_ids text[])
+LANGUAGE sql STABLE SET search_path FROM CURRENT AS $spotter$
+    SELECT effective.title, effective.assignee_mode, effective.assignee_coach_ids
+    FROM (
+        {% include 'coaching/fragments/rules.sql' %}
+    ) AS effective
+    WHERE effective.block = $3
+$spotter$;
+
+-- Of a studio, a trainee, a rule's mode and coaches, and the coaches that a person chose.
+CREATE OR REPLACE FUNCTION spotter_private.owners(text, text, text, text[], text[]) RETURNS text[]
+LANGUAGE sql STABLE SET search_path FROM CURRENT AS $spotter$
+    SELECT {{ owners('item', pinnable=true) }}
     FROM (
         SELECT
             $1 AS studio_id, $3 AS assignee_mode, $4 AS assignee_coach_ids, $5 AS pinned_coach_ids,
@@ -30,11 +39,5 @@ BEGIN
         LEFT JOIN (
             {% include 'coaching/fragments/trainees.sql' %}
         ) AS trainee ON TRUE
-    ) AS item;
-    spotter_strangers := ARRAY(SELECT unnest($5) EXCEPT SELECT unnest(spotter_owners));
-    IF spotter_strangers <> '{}' THEN
-        RAISE no_data_found USING MESSAGE = format('studio %L has no active coach %L', $1, spotter_strangers[1]);
-    END IF;
-    RETURN spotter_owners;
-END
+    ) AS item
 $spotter$;

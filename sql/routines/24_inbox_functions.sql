@@ -19,6 +19,21 @@ LANGUAGE sql AS $$
     SELECT item.* FROM spotter.inbox AS item WHERE item.studio_id = $1 AND item.id = $2
 $$;
 
+CREATE OR REPLACE FUNCTION spotter_private.chosen_owners(
+    studio_id text, client_id text, mode text, rule_coach_ids text[], coach_ids text[]
+) RETURNS text[]
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    owners text[] := spotter_private.owners(studio_id, client_id, mode, rule_coach_ids, coach_ids);
+    strangers text[] := ARRAY(SELECT unnest(coach_ids) EXCEPT SELECT unnest(owners));
+BEGIN
+    IF strangers <> '{}' THEN
+        RAISE no_data_found
+            USING MESSAGE = format('studio %L has no active coach %L', studio_id, strangers[1]);
+    END IF;
+    RETURN owners;
+END $$;
+
 -- Closing what the engine has just closed makes it the coach's decision, so it will not reopen.
 CREATE OR REPLACE FUNCTION spotter.close_item(studio_id text, id bigint) RETURNS spotter.inbox
 LANGUAGE plpgsql AS $$
@@ -66,9 +81,23 @@ BEGIN
         RAISE invalid_parameter_value
             USING MESSAGE = format('item %s cannot be reopened: a later episode exists', id);
     END IF;
+    -- Saves and sweeps passed the item by while it was closed.
+    IF item.node IS NULL THEN
+        SELECT
+            coalesce(rule.title, item.title),
+            coalesce(rule.assignee_mode, item.assignee_mode),
+            coalesce(rule.assignee_coach_ids, item.assignee_coach_ids)
+        INTO item.title, item.assignee_mode, item.assignee_coach_ids
+        FROM (SELECT) AS always
+        LEFT JOIN spotter_private.current_rule(item.studio_id, item.type, item.block) AS rule ON TRUE;
+    END IF;
     UPDATE spotter_private.items AS i
     SET status = 'OPEN', snoozed_until = NULL, resolved_at = NULL, resolved_by = NULL,
-        kept_open = i.kept_open OR i.status = 'DONE'
+        kept_open = i.kept_open OR i.status = 'DONE',
+        title = item.title, assignee_mode = item.assignee_mode, assignee_coach_ids = item.assignee_coach_ids,
+        owner_ids = spotter_private.owners(
+            i.studio_id, i.client_id, item.assignee_mode, item.assignee_coach_ids, i.pinned_coach_ids
+        )
     WHERE i.studio_id = $1 AND i.id = $2 AND i.status <> 'OPEN';
     RETURN spotter_private.shown(studio_id, id);
 END $$;

@@ -82,6 +82,22 @@ class Platform:
         for coach in ("owner", "coach", "other"):
             self.add("coaches", coach, studio_id=id, is_owner=coach == "owner")
 
+    def crowd(self, trainees, studios=0):
+        """Inactive trainees c1, c2, ...: in s1, or dealt out among new studios gym1, gym2, ..."""
+        self.conn.execute(
+            """INSERT INTO spotter_source.studios (id, name)
+            SELECT 'gym' || n, 'Gym' FROM generate_series(1, %s) AS n""",
+            [studios],
+        )
+        self.conn.execute(
+            """INSERT INTO spotter_source.clients
+                (studio_id, id, first_name, coach_id, last_seen_at, created_at)
+            SELECT coalesce('gym' || 1 + (n - 1) %% nullif(%s, 0), 's1'), 'c' || n, 'Trainee',
+                'coach', %s, %s
+            FROM generate_series(1, %s) AS n""",
+            [studios, ago(10), ago(300), trainees],
+        )
+
     def change(self, table, id, studio_id="s1", **columns):
         assignments = SQL(", ").join(SQL("{} = %s").format(Identifier(name)) for name in columns)
         where = "id = %s" if table == "studios" else "id = %s AND studio_id = %s"
@@ -107,6 +123,16 @@ class Platform:
         report = self.spotter.sweep(self.dsn, now=now, **options)
         assert bool(report.failures) == failing, report.failures
         return report
+
+    def drain(self, now=NOW, sender=None):
+        """Run a worker until nothing is due. Returns the messages it sent."""
+        sent = []
+        self.spotter.drain(self.dsn, now=now, sender=sender or sent.append)
+        return sent
+
+    def task_statuses(self, identifier):
+        query = "SELECT status FROM spotter.tasks WHERE task_identifier = %s ORDER BY id"
+        return [task["status"] for task in self.rows(query, identifier)]
 
     def rows(self, query, *values):
         return self.conn.cursor(row_factory=dict_row).execute(query, values or None).fetchall()

@@ -21,14 +21,21 @@ rules AS MATERIALIZED (
         effective.*,
         {{ bind.now }}::timestamptz AS now,
         {{ bind.now }}::timestamptz - effective.span AS cutoff,
-        (
-            SELECT TRUE FROM spotter_private.items AS past
-            WHERE past.studio_id = effective.studio_id AND past.type = effective.type
-            UNION ALL
-            SELECT TRUE FROM spotter_private.runs AS past
-            WHERE past.studio_id = effective.studio_id AND past.type = effective.type
-            LIMIT 1
-        ) AS has_history
+        {% if scope in ('studios', 'slice') %}
+        {# Spares a studio's first sweep a look-up for each match. min() is sure to use the index. #}
+        coalesce(
+            (
+                SELECT min(past.entity) FROM spotter_private.items AS past
+                WHERE past.studio_id = effective.studio_id AND past.type = effective.type
+            ),
+            (
+                SELECT min(past.entity) FROM spotter_private.runs AS past
+                WHERE past.studio_id = effective.studio_id AND past.type = effective.type
+            )
+        ) IS NOT NULL AS has_history
+        {% else %}
+        TRUE AS has_history
+        {% endif %}
     FROM (
         {% include 'coaching/fragments/rules.sql' %}
     ) AS effective

@@ -1,0 +1,97 @@
+"""The sweep beside the row-by-row method, on the same data and indexes.
+
+Both sweep an empty inbox, then again an hour later, and must end with the same items.
+"""
+
+from datetime import timedelta
+from functools import partial
+
+import click
+
+from benchmarks.platform import NOW, build, configure, server, settle, size_options, timed
+from benchmarks.row_by_row.rules import DEFAULTS
+from benchmarks.row_by_row.sweep import RowByRow
+from spotter import Spotter
+from spotter.db.connection import Connection, connect
+
+HOUR = timedelta(hours=1)
+_STATE = "SELECT studio_id, auto_key, status, owner_ids FROM {} WHERE created_at > '2021-01-01'"
+_PERCENT = ("CALORIE_UNDER", "CALORIE_OVER", "AEROBIC_MISSED")
+
+
+@click.command(help=__doc__)
+@size_options
+@click.option("--days", default=28, show_default=True, help="Days of logs.")
+@click.option("--blocks", default=1, show_default=True, help="Blocks for each trigger.")
+@click.option("--closed", default=0, help="Closed items already in the inbox.")
+@click.option("--unanalysed", is_flag=True, help="Never run VACUUM or ANALYZE.")
+@click.option("--connections", default=2, show_default=True)
+def main(blocks: int, closed: int, unanalysed: bool, connections: int, **size: int) -> None:
+    with server(autovacuum="off") as dsn, connect(dsn) as conn:
+        build(conn, **size, analyse=False)
+        baseline, spotter = RowByRow(dsn), Spotter()
+        if blocks > 1:
+            _add_blocks(conn, blocks)
+        if closed:
+            _add_closed_items(conn, closed)
+        rest = (lambda: conn.execute("CHECKPOINT")) if unanalysed else partial(settle, conn)
+
+        def sweep(hours: int) -> None:
+            report = spotter.sweep(dsn, now=NOW + hours * HOUR, connections=connections)
+            if report.failures:
+                raise click.ClickException(str(report.failures[0]))
+            print(f"  Spotter: {report.total.raised:,} raised, {report.total.closed:,} closed")
+
+        rest()
+        spotter.sweep(dsn, now=NOW, dry_run=True)  # Neither side should pay for a cold cache.
+        for hours, name in enumerate(("first sweep", "hourly sweep")):
+            theirs = timed(partial(baseline.sweep, NOW + hours * HOUR))
+            ours = timed(partial(sweep, hours))
+            _require_same_items(conn)
+            print(
+                f"{name}: row by row {theirs:.2f} s, Spotter {ours:.2f} s, {theirs / ours:.1f}x",
+                flush=True,
+            )
+            rest()
+
+
+def _require_same_items(conn: Connection) -> None:
+    ours, theirs = _STATE.format("spotter_private.items"), _STATE.format("row_by_row.items")
+    query = f"({ours} EXCEPT {theirs}) UNION ALL ({theirs} EXCEPT {ours}) LIMIT 1"
+    if difference := conn.execute(query).fetchone():
+        raise click.ClickException(f"the two methods disagree on {difference}")
+
+
+def _add_blocks(conn: Connection, count: int) -> None:
+    ten = {
+        type: threshold for type, (on, threshold, _) in DEFAULTS.items() if on or type in _PERCENT
+    }
+    configure(
+        conn,
+        [
+            {"type": type, "tasks": [{"thresholdValue": threshold * (1 + n)} for n in range(count)]}
+            for type, threshold in ten.items()
+        ],
+    )
+
+
+def _add_closed_items(conn: Connection, count: int) -> None:
+    """Past episodes of the same trainees, spread over five types."""
+    for table in ("spotter_private.items", "row_by_row.items"):
+        conn.execute(
+            f"""INSERT INTO {table} (
+                studio_id, client_id, entity, type, block, episode, auto_key, anchor, created_at,
+                status, resolved_at, resolved_by, title, priority, assignee_mode,
+                assignee_coach_ids, owner_ids)
+            SELECT studio_id, id, id, type, 0, n, type || ':' || id || ':e' || n, '2020-01-01',
+                '2020-01-01', 'DONE', '2020-01-02', 'auto', type, 2, 'RESPONSIBLE', '{{}}', '{{}}'
+            FROM spotter_source.clients,
+                unnest(%s::text[]) AS type,
+                generate_series(1, %s / 5 / (SELECT count(*) FROM spotter_source.clients)) AS n
+            ORDER BY studio_id, type, id""",
+            [["INACTIVE", "NO_WORKOUT", *_PERCENT], count],
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,168 @@
+import json
+import threading
+from datetime import timedelta
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from standardwebhooks import Webhook
+
+from tests.support.platform import NOW, ago, ahead
+
+NIGHT = ahead(hours=10)  # 22:00 in Jerusalem.
+MORNING = ahead(hours=20)
+SECRET = "whsec_" + "c2VjcmV0" * 4
+WORKER = ("worker", "--drain", "--now", NOW.isoformat())
+
+
+def miss(platform, trainees=1, now=NOW, **options):
+    platform.crowd(trainees)
+    platform.configure("INACTIVE", notify=True, notifyBody="We miss you")
+    platform.sweep(now, **options)
+
+
+def statuses(platform):
+    return [message["status"] for message in platform.messages()]
+
+
+@pytest.mark.parametrize("name", ["{first name}", "{שם פרטי}", "%(x)s", "{{7*7}}", r"\1 $1 & [b]x"])
+def test_a_name_appears_as_typed(platform, name):
+    platform.add("clients", "c1", first_name=name, last_seen_at=ago(9))
+    platform.configure(
+        "INACTIVE", notify=True, notifyBody="{שם פרטי}, {first name}! {last name} %s"
+    )
+    platform.sweep()
+    assert [message.body for message in platform.drain()] == [f"{name}, {name}! {{last name}} %s"]
+
+
+def test_stored_text_cannot_drive_the_terminal(platform, cli):
+    platform.crowd(1)
+    cli("inbox", "add", "s1", "c1", "[red]<script>{{7*7}}\x1b[2J")
+    assert r"[red]<script>{{7*7}}\x1b[2J" in cli("inbox").stdout
+
+
+def test_blocks_that_start_together_send_only_the_highest_message(platform):
+    platform.crowd(1)
+    blocks = [{"thresholdValue": days, "notifyBody": f"{days} days"} for days in (3, 7, 14)]
+    platform.configure("INACTIVE", notify=True, tasks=blocks)
+    platform.sweep()
+    platform.sweep(ahead(4))
+    assert [message["body"] for message in platform.messages()] == ["7 days", "14 days"]
+
+
+def test_a_message_waits_out_quiet_hours_in_the_trainees_zone(platform):
+    platform.add("clients", "abroad", timezone="America/New_York", last_seen_at=ago(9))
+    miss(platform, now=NIGHT)
+    assert [message["send_after"] for message in platform.messages()] == [NIGHT, MORNING]
+    assert [message.client_id for message in platform.drain(NIGHT)] == ["abroad"]
+    assert [message.client_id for message in platform.drain(MORNING)] == ["c1"]
+
+
+def test_a_late_worker_respects_quiet_hours_too_and_they_can_be_changed(platform, cli):
+    miss(platform)
+    cli("messages", "quiet-hours", "13:00", "15:30")
+    assert platform.drain(ahead(hours=1)) == []
+    assert platform.messages()[0]["send_after"] == ahead(hours=3.5)
+    assert len(platform.drain(NIGHT)) == 1
+
+
+@pytest.mark.parametrize(("minutes", "sent"), [(5, 1), (6, 0)])
+def test_an_answer_to_an_event_ignores_quiet_hours_for_five_minutes(platform, minutes, sent):
+    platform.add("clients", "c1")
+    platform.add("form_templates", "f1")
+    platform.add("form_responses", "r1")
+    platform.configure("FORM_FILLED", notify=True, notifyBody="Thanks")
+    platform.set_clock(NIGHT)
+    platform.conn.execute("SELECT spotter.form_filled('s1', 'r1')")
+    assert len(platform.drain(NIGHT + timedelta(minutes=minutes))) == sent
+    assert statuses(platform) == ["sent" if sent else "pending"]
+
+
+def test_a_held_message_is_dropped_if_the_trainee_returns_whatever_the_coach_did(platform):
+    miss(platform, 4, NIGHT)
+    platform.act("snooze", "INACTIVE:c1", ahead(9))
+    platform.act("close", "INACTIVE:c2")
+    platform.act("close", "INACTIVE:c3")
+    for client in ("c1", "c2"):
+        platform.change("clients", client, last_seen_at=ahead(hours=11))
+    platform.change("clients", "c4", deleted_at=NIGHT)
+    platform.drain(MORNING)
+    assert statuses(platform) == ["dropped", "dropped", "sent", "dropped"]
+
+
+def test_a_message_48_hours_overdue_is_dropped(platform):
+    miss(platform)
+    assert platform.drain(ahead(2)) == []
+    assert statuses(platform) == ["dropped"]
+
+
+def test_no_messages_writes_them_as_dropped(platform):
+    miss(platform, no_messages=True)
+    assert (platform.drain(), statuses(platform)) == ([], ["dropped"])
+
+
+def test_a_failed_send_is_retried_alone(platform):
+    miss(platform, 3)
+    attempts = []
+
+    def flaky(message):
+        attempts.append(message.client_id)
+        if len(attempts) == 2:
+            raise ConnectionError("https://push.example/?key=hunter2")
+
+    platform.drain(sender=flaky)
+    assert "hunter2" not in str(platform.messages())
+    platform.drain(ahead(seconds=5), flaky)
+    assert attempts == ["c1", "c2", "c3", "c2"]
+    assert statuses(platform) == ["sent"] * 3
+
+
+def test_a_sender_that_never_works_ends_in_failed(platform):
+    miss(platform)
+    platform.conn.execute("UPDATE spotter_private.quiet_hours SET ends = starts")
+    for hour in range(13):
+        platform.drain(ahead(hours=hour), lambda message: 1 / 0)
+    assert [(each["status"], each["attempts"]) for each in platform.messages()] == [("failed", 12)]
+
+
+def test_a_crash_between_insert_and_send_loses_nothing(platform, cli, tmp_path):
+    miss(platform)
+    (tmp_path / "push.py").write_text("import os\ndef send(message): os._exit(9)")
+    cli(*WORKER, "--sender", "push:send", cwd=tmp_path, code=9)
+    platform.conn.execute(
+        "UPDATE spotter_private.leases SET expires_at = now() - interval '1 hour'"
+    )
+    assert [message.id for message in platform.drain()] == [str(platform.messages()[0]["id"])]
+
+
+def test_without_a_sender_messages_wait_and_the_operator_is_told(platform, cli):
+    miss(platform)
+    assert "there is no sender" in cli(*WORKER).stderr
+    assert statuses(platform) == ["pending"]
+    wrong = {"SPOTTER_PUSH_URL": "http://127.0.0.1:1/"}
+    assert "SPOTTER_PUSH_SECRET" in cli(*WORKER, env=wrong, code=1).stderr
+
+
+def test_the_webhook_is_signed_and_an_error_status_is_retried(platform, cli):
+    miss(platform, 2)
+    received = []
+
+    class Receiver(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["content-length"]))
+            message = Webhook(SECRET).verify(body, dict(self.headers))
+            received.append((self.headers["webhook-id"], message["id"], message["body"]))
+            self.send_response(200 if message["clientId"] == "c1" else 503)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Receiver) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/?token=hunter2"
+        log = cli(*WORKER, env={"SPOTTER_PUSH_URL": url, "SPOTTER_PUSH_SECRET": SECRET}).stderr
+        server.shutdown()
+    ids = [str(message["id"]) for message in platform.messages()]
+    assert sorted(received) == sorted((id, id, "We miss you") for id in ids)
+    assert [(each["status"], each["note"]) for each in platform.messages()] == [
+        ("sent", None),
+        ("pending", "the webhook answered 503"),
+    ]
+    assert "hunter2" not in log + json.dumps(cli.json("messages"))

@@ -1,0 +1,98 @@
+import pytest
+
+from spotter import Spotter, SpotterError
+from spotter.app.install import migrate
+from spotter.db.templates import SQL_ROOT
+from tests.support.platform import SHIPPED, ago, write_overrides
+
+CLIENTS = (SQL_ROOT / "sources/clients.sql").read_text()
+ONLY_A = CLIENTS + "WHERE id LIKE 'a%'; -- The rest are staff."
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"sources__clients": "SELECT\n{% if %}"}, "sources/clients.sql, line 2"),
+        ({"sources__clients": "SELECT * FROM nowhere"}, 'sources/clients.sql: relation "nowhere"'),
+        (
+            {"sources__clients": CLIENTS.replace("coach_id,", "7 AS coach_id,")},
+            "coach_id is int4; expected text",
+        ),
+        (
+            {"sources__clients": CLIENTS.replace("created_at,", "created_at::timestamp,")},
+            "expected timestamptz",
+        ),
+        (
+            {"sources__clients": CLIENTS.replace("birth_date,", "")},
+            "birth_date is missing; expected date",
+        ),
+        ({"sources__clients": "-- none"}, "is required"),
+        ({"sources__clients": "SELECT 1; SELECT 2"}, "one SELECT"),
+        ({"sources__client": CLIENTS}, "no such source"),
+        ({"sources__Clients": CLIENTS}, "lower case"),
+        ({"clients": CLIENTS}, "belongs in sources/"),
+        (
+            {"matchers__inactive": "SELECT c.* FROM candidates AS c"},
+            "matchers/inactive.sql: column",
+        ),
+        (
+            {"matchers__inactive": "\nSELECT {{ source('visits') }}"},
+            "line 2: no source is named 'visits'",
+        ),
+        ({"matchers__inactiv": "SELECT 1"}, "matches no type"),
+        ({"catalogue": "[INACTIVE]\npriority = 9"}, "INACTIVE.priority"),
+        (
+            {"catalogue": "[MINE]\nthreshold = 1\ntitle = {en = 'a', he = 'b'}"},
+            "matchers/mine.sql does not exist",
+        ),
+    ],
+)
+def test_a_broken_override_is_named_and_not_put_in_force(conn, tmp_path, files, cause):
+    write_overrides(tmp_path, **files)
+    with pytest.raises(SpotterError) as refusal:
+        migrate(conn, tmp_path)
+    assert cause in str(refusal.value)
+    SHIPPED.library.require_in_force(conn)
+
+
+def test_only_the_folder_in_force_may_write(platform, tmp_path, cli):
+    for client in ("a1", "b1"):
+        platform.add("clients", client, last_seen_at=ago(9))
+    platform.override(tmp_path, sources__clients=ONLY_A)
+
+    assert "none was given" in cli("sweep", code=1).stderr
+    assert "none was given" in cli("worker", "--drain", code=1).stderr
+    assert cli.json("sweep", "--dry-run")["raised"] == 2
+    assert SHIPPED.client_changed(platform.conn, "s1", "a1").queued
+    assert platform.items() == []
+    platform.drain()
+    assert platform.open_keys() == ["INACTIVE:a1"]
+
+    write_overrides(tmp_path, sources__clients=CLIENTS)
+    assert "differs" in cli("sweep", "--sql-dir", tmp_path, code=1).stderr
+
+
+def test_a_bom_and_crlf_make_no_difference(platform, tmp_path):
+    platform.override(tmp_path, sources__clients=ONLY_A)
+    file = tmp_path / "sources/clients.sql"
+    file.write_text(ONLY_A, "utf-8-sig", newline="\r\n")
+    Spotter(tmp_path).library.require_in_force(platform.conn)
+    file.write_text(ONLY_A, "utf-16")
+    with pytest.raises(SpotterError, match="save it as UTF-8"):
+        Spotter(tmp_path)
+
+
+def test_an_absent_source_switches_off_only_the_triggers_that_read_it(platform, tmp_path):
+    platform.add("clients", "c1", last_seen_at=ago(9))
+    platform.add("programs")
+    platform.add("client_coaches", coach_id="other")
+    platform.override(
+        tmp_path,
+        sources__workout_logs="-- We keep none.",
+        sources__client_coaches="",
+        sources__subscriptions="/* */",
+    )
+    platform.sweep()
+    assert [(item["auto_key"], item["owner_ids"]) for item in platform.items()] == [
+        ("INACTIVE:c1", ["coach"])
+    ]
