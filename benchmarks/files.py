@@ -66,15 +66,29 @@ def bare_listing(folder: str) -> list[tuple[str, int, int]]:
     return found
 
 
-def reindex_many_files(conn: Connection, dsn: str, folder: Path, count: int, rounds: int) -> None:
+def add_small_files(conn: Connection, folder: Path, count: int) -> Path:
+    """Returns the last of them. The folder's id is its name."""
     for number in range(count):
         file = folder / f"trainee-{number // FILES_IN_A_SUBFOLDER}/video-{number}.mp4"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(str(number))
-    Spotter.add_folder(conn, "many", str(folder))
+    Spotter.add_folder(conn, folder.name, str(folder))
+    return file
+
+
+def analyse_small_files(conn: Connection, dsn: str, folder: Path, count: int) -> None:
+    add_small_files(conn, folder, count)
+    Spotter.reindex_folder(conn, folder.name)
+    took = seconds(lambda: drain(dsn))
+    require_analysed(conn, folder.name, count)
+    print(f"Analysing {count:,} small files: {took:.1f} s, {count / took:,.0f} a second")
+
+
+def reindex_many_files(conn: Connection, folder: Path, count: int, rounds: int) -> None:
+    file = add_small_files(conn, folder, count)
 
     def reindex(added: int = 0, updated: int = 0) -> None:
-        scan = Spotter.reindex_folder(conn, "many")
+        scan = Spotter.reindex_folder(conn, folder.name)
         assert (scan["objects"], scan["added"], scan["updated"]) == (count, added, updated)
 
     def reindex_one_change() -> None:
@@ -95,13 +109,9 @@ def reindex_many_files(conn: Connection, dsn: str, folder: Path, count: int, rou
         ratios = f"{median / medians[0]:.2f}x fsspec, {median / medians[1]:.2f}x scandir"
         print(f"  {name:<20} {median:.3f} s  {ratios}")
 
-    took = seconds(lambda: drain(dsn))
-    require_analysed(conn, "many", count)
-    print(f"Analysing them all: {took:.1f} s, {count / took:,.0f} a second")
-
 
 @click.command()
-@click.option("--files", default=100_000, show_default=True)
+@click.option("--files", type=click.IntRange(20), default=100_000, show_default=True)
 @click.option("--megabytes", default=2048, show_default=True, help="The huge file's size.")
 @click.option("--rounds", default=7, show_default=True)
 def main(files: int, megabytes: int, rounds: int) -> None:
@@ -111,7 +121,8 @@ def main(files: int, megabytes: int, rounds: int) -> None:
             migrate(conn)
             # First, since a child's peak memory starts at its parent's.
             analyse_one_huge_file(conn, dsn, Path(scratch, "huge"), megabytes)
-            reindex_many_files(conn, dsn, Path(scratch, "many"), files, rounds)
+            analyse_small_files(conn, dsn, Path(scratch, "small"), files // 20)
+            reindex_many_files(conn, Path(scratch, "many"), files, rounds)
 
 
 if __name__ == "__main__":
