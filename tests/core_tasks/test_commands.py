@@ -1,16 +1,14 @@
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
 
 from tests.core_tasks.test_analysis import picture
-
-ROOT = Path(__file__).parents[2]
+from tests.runtime.test_commands import ROOT, blocks
 
 
 def test_the_example_in_the_docs_takes_a_new_video_to_a_task_and_a_notification(cli, tmp_path):
-    [script] = re.findall("```sh\n(.*?)```", (ROOT / "docs/core-tasks.md").read_text(), re.DOTALL)
+    [script] = blocks("core-tasks.md", "sh")
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     (tmp_path / "uploads").mkdir()
     (tmp_path / "uploads/photo\n\x1b[2J.png").write_bytes(picture("PNG"))
