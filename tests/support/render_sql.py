@@ -21,7 +21,11 @@ STRUCTURE = {
     "trainee_rows": lambda name: Markup(f"spotter_source.{name}"),
     **dict.fromkeys(("flows", "messages", "wait", "live_only", "injected"), True),
     **dict.fromkeys(("names", "sources"), ("clients", "coaches")),
-    **dict.fromkeys(("subjects", "source_name"), "clients"),
+    **dict.fromkeys(("subjects", "source_name", "alias"), "clients"),
+    **dict.fromkeys(("keys", "columns", "included"), ("studio_id", "id")),
+    "column": "status",
+    "condition": "status = 'ACTIVE'",
+    "definitions": "id text",
 }
 
 

@@ -18,7 +18,7 @@ OLDEST_SERVER = 15
 
 def apply_migrations(conn: Connection) -> list[str]:
     """Bring the tables, views and functions up to date. Returns the migrations applied."""
-    _require_supported(conn)
+    require_supported(conn)
     migrations = read_migrations(str(SQL_ROOT / "migrations"))
     applied: list[str] = []
     while True:
@@ -42,7 +42,7 @@ def migration_transaction(conn: Connection) -> Iterator[None]:
         yield
 
 
-def _require_supported(conn: Connection) -> None:
+def require_supported(conn: Connection) -> None:
     if (major := conn.info.server_version // 10_000) < OLDEST_SERVER:
         raise SpotterError(f"Spotter needs PostgreSQL {OLDEST_SERVER} or later, not {major}")
     if (encoding := conn.info.parameter_status("server_encoding")) != "UTF8":

@@ -1,0 +1,1 @@
+"""`spotter doctor`: everything that can be checked before, or instead of, an incident."""

@@ -1,0 +1,149 @@
+"""Running the checks in order. Each has a transaction of its own, which is rolled back."""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+
+import psycopg
+
+from spotter.coaching.library import Library, WrongFolder
+from spotter.coaching.transaction import tune
+from spotter.db import schema
+from spotter.db.connection import Connection, connect, describe
+from spotter.db.migrations import require_supported
+from spotter.db.templates import sql
+from spotter.errors import SpotterError
+from spotter.tuning.doctor import health, host_data, indexes
+from spotter.tuning.doctor.findings import Finding, fault, ok, warning
+
+Check = Callable[[Connection, Library], Iterable[Finding]]
+
+# In order, each with the checks that must have found no fault before it can run.
+_CHECKS: dict[str, tuple[Check, tuple[str, ...]]] = {
+    "sources": (host_data.sources, ("folder",)),
+    "values": (host_data.values, ("sources",)),
+    "matchers": (host_data.matchers, ("sources", "migrations")),
+    "indexes": (indexes.missing, ("sources",)),
+    "zones": (host_data.zones, ("sources", "migrations")),
+    "owners": (health.owners, ("sources", "migrations")),
+    "sweeps": (health.sweeps, ("migrations",)),
+    "tasks": (health.tasks, ("migrations",)),
+    "messages": (health.messages, ("migrations",)),
+}
+
+
+def examine(
+    dsn: str, sql_dir: Path | None = None, now: datetime | None = None
+) -> Iterator[tuple[str, Finding]]:
+    """Findings as they are made, each with the name of its check. Changes nothing."""
+    try:
+        conn = connect(dsn)
+    except SpotterError as error:
+        yield "connection", fault(str(error), "Check the DSN, and that the server is up.")
+        return
+    with conn:
+        yield from _Checkup(conn, sql_dir, now).run()
+
+
+def index_script(dsn: str, sql_dir: Path | None = None) -> list[str]:
+    """The missing indexes, then one ANALYZE for each table: expressions need statistics."""
+    statements: list[str] = []
+    for check, finding in examine(dsn, sql_dir):
+        if check == "indexes" and finding.level in ("skipped", "fault"):
+            raise SpotterError(
+                f"indexes were not checked ({finding.message}): run `spotter doctor`"
+            )
+        if check == "connection" and finding.level == "fault":
+            raise SpotterError(finding.message)
+        statements += finding.ddl
+    return sorted(dict.fromkeys(statements), key=lambda text: text.startswith("ANALYZE"))
+
+
+class _Checkup:
+    def __init__(self, conn: Connection, sql_dir: Path | None, now: datetime | None) -> None:
+        self.conn, self.sql_dir, self.now = conn, sql_dir, now
+        self.library = Library.load(None)
+        self.passed: set[str] = set()
+
+    def run(self) -> Iterator[tuple[str, Finding]]:
+        yield from self._check("connection", _connection)
+        yield from self._check("versions", _versions)
+        yield from self._check("migrations", _migrations)
+        yield from self._check("folder", self._folder)
+        yield from self._check("in force", _in_force, ("folder", "migrations"))
+        for name, (check, needs) in _CHECKS.items():
+            if not self.library.overrides:  # The shipped sources read tables that `migrate` makes.
+                needs = ("migrations", *needs)
+            yield from self._check(name, check, needs)
+
+    def _check(
+        self, name: str, check: Check, needs: tuple[str, ...] = ()
+    ) -> list[tuple[str, Finding]]:
+        if unmet := [need for need in needs if need not in self.passed]:
+            return [(name, Finding("skipped", f"needs the check of {unmet[0]} to pass"))]
+        findings: list[Finding] = []
+        try:
+            with self.conn.transaction(force_rollback=True):
+                tune(self.conn, self.library)
+                sql("doctor/enter").run(self.conn, now=self.now)
+                findings += check(self.conn, self.library)
+        except psycopg.Error as error:
+            advice = "Check this role's grants, and SPOTTER_STATEMENT_TIMEOUT if it timed out."
+            findings.append(fault(f"the check could not run: {describe(error)}", advice))
+        if all(finding.level != "fault" for finding in findings):
+            self.passed.add(name)
+        return [(name, finding) for finding in findings]
+
+    def _folder(self, conn: Connection, shipped: Library) -> Iterator[Finding]:
+        try:
+            self.library = library = Library.load(self.sql_dir)
+        except SpotterError as error:
+            yield fault(str(error), "Correct the file.")
+            return
+        if library.overrides:
+            yield ok(f"{self.sql_dir}, hash {library.hash}")
+        elif self.sql_dir:
+            yield warning(f"{self.sql_dir} overrides nothing", "Check --sql-dir, SPOTTER_SQL_DIR.")
+        else:
+            yield ok("none given: the shipped SQL")
+
+
+def _connection(conn: Connection, library: Library) -> Iterator[Finding]:
+    session = sql("doctor/session").row(conn)
+    yield ok(f"database {session.database}, as {session.role}")
+    if session.read_only:
+        yield fault("the session is read-only", "Connect to the primary, as a role that may write.")
+    elif not session.may_stage:
+        yield warning(
+            "this role may not create temporary tables, so sweeps are slower and imports fail",
+            f"GRANT TEMPORARY ON DATABASE {session.database} TO {session.role};",
+        )
+
+
+def _versions(conn: Connection, library: Library) -> Iterator[Finding]:
+    try:
+        require_supported(conn)
+    except SpotterError as error:
+        yield fault(str(error), "Move the data to such a database.")
+    else:
+        server = conn.info.parameter_status("server_version")
+        yield ok(f"Spotter {version('spotter-engine')}, PostgreSQL {server}")
+
+
+def _migrations(conn: Connection, library: Library) -> Iterator[Finding]:
+    try:
+        schema.require_current(conn)
+    except SpotterError as error:
+        yield fault(str(error), "No sweep or worker runs until then.")
+    else:
+        yield ok(f"schema version {schema.version()}")
+
+
+def _in_force(conn: Connection, library: Library) -> Iterator[Finding]:
+    try:
+        library.require_in_force(conn)
+    except WrongFolder as error:
+        yield warning(str(error), "The checks below are of this SQL, not of that in force.")
+    else:
+        yield ok("the database was migrated with this SQL")

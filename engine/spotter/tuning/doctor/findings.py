@@ -1,0 +1,36 @@
+"""What a check reports."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Literal["ok", "skipped", "warning", "fault"]
+    """A fault stops work or loses it. With a warning, the engine still does its job."""
+    message: str
+    advice: str | None = None
+    ddl: list[str] = field(default_factory=list)
+
+
+def ok(message: str) -> Finding:
+    return Finding("ok", message)
+
+
+def warning(message: str, advice: str) -> Finding:
+    return Finding("warning", message, advice)
+
+
+def fault(message: str, advice: str) -> Finding:
+    return Finding("fault", message, advice)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3600)):
+        if seconds >= 2 * length:
+            return counted(int(seconds // length), unit)
+    return counted(int(max(seconds, 0) // 60), "minute")

@@ -1,0 +1,91 @@
+"""Checks that the engine's work is getting done."""
+
+from collections.abc import Iterator
+
+from spotter.coaching.library import Library
+from spotter.db.connection import Connection
+from spotter.db.templates import sql
+from spotter.tuning.doctor.findings import Finding, counted, duration, fault, ok, warning
+
+_SWEEP_LATE_SECONDS = 2 * 3600
+_WORK_LATE_SECONDS = 15 * 60
+_START_A_WORKER = "Start `spotter run`, or read its log."
+
+
+def owners(conn: Connection, library: Library) -> list[Finding]:
+    return [
+        warning(
+            f"studio {row.studio_id!r} has {counted(row.items, 'live item')} that nobody owns"
+            + (f" (one of {row.studios:,} such studios)" if row.studios > 1 else ""),
+            "Give the studio an active coach who is an owner. The next sweep hands them over.",
+        )
+        for row in library.statement("doctor/ownerless").rows(conn)
+    ] or [ok("every live item has an owner")]
+
+
+def sweeps(conn: Connection, library: Library) -> Iterator[Finding]:
+    last = sql("doctor/last_sweep").row(conn)
+    if last is None:
+        yield warning("no whole sweep has run", "Run `spotter sweep`, or start `spotter run`.")
+        return
+    age = f"the last whole sweep was {duration(last.age)} ago"
+    if last.age < _SWEEP_LATE_SECONDS:
+        yield ok(age)
+    elif sql("sweep/scheduler_seen").value(conn):
+        yield fault(age, _START_A_WORKER)
+    else:
+        yield warning(age, "Start `spotter run`, which sweeps every hour.")
+    for failure in last.failures:
+        yield fault(
+            f"{failure['type'] or 'owner sync'} failed in it for "
+            f"{counted(failure['studios'], 'studio')}: {failure['error']}",
+            "Correct the cause and run `spotter sweep`. The view spotter.sweep_runs names them.",
+        )
+
+
+def tasks(conn: Connection, library: Library) -> list[Finding]:
+    findings = [
+        fault(
+            f"{counted(kind.queued, 'task')} of {kind.owner_id}:{kind.identifier} queued, "
+            f"the oldest due for {duration(kind.oldest_wait)}",
+            _START_A_WORKER
+            if kind.owner_id == "core"
+            else "Start a worker with this app (--app), or more workers if it has some.",
+        )
+        for kind in sql("runtime/backlog").rows(conn)
+        if kind.oldest_wait > _WORK_LATE_SECONDS
+    ]
+    stuck = sql("doctor/stuck_work").row(conn, late=_WORK_LATE_SECONDS)
+    for number, noun, state in (
+        (stuck.abandoned_tasks, "task", "still marked running for a worker that is gone"),
+        (stuck.events, "event", "waiting for a worker"),
+        (stuck.runs, "flow run", "overdue"),
+    ):
+        if number:
+            findings.append(fault(f"{counted(number, noun)} {state}", _START_A_WORKER))
+    if stuck.failed_tasks:
+        message = f"{counted(stuck.failed_tasks, 'task')} failed in the last day"
+        findings.append(warning(message, "See `spotter tasks list --status failed`."))
+    return findings or [ok("no task, event or flow run is stuck")]
+
+
+def messages(conn: Connection, library: Library) -> list[Finding]:
+    outbox = sql("doctor/outbox").row(conn)
+    findings = []
+    if outbox.oldest_wait > _WORK_LATE_SECONDS:
+        findings.append(
+            fault(
+                f"{counted(outbox.due, 'message')} due and unsent, "
+                f"the oldest for {duration(outbox.oldest_wait)}",
+                "Run a worker with SPOTTER_PUSH_URL or --sender. They are dropped after 48 hours.",
+            )
+        )
+    if outbox.retrying or outbox.failed:
+        findings.append(
+            warning(
+                f"{counted(outbox.retrying, 'message')} being retried, "
+                f"and {outbox.failed:,} failed in the last day",
+                "`spotter messages` shows the sender's error for each.",
+            )
+        )
+    return findings or [ok(f"none is late; {outbox.pending:,} pending")]
