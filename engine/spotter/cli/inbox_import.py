@@ -1,0 +1,27 @@
+import io
+from dataclasses import asdict
+from typing import BinaryIO
+
+import click
+
+from spotter.cli import target
+from spotter.cli.output import json_option, print_json, say
+
+
+@click.command("import")
+@click.argument("file", type=click.File("rb"))
+@json_option
+@target.target_options
+def import_(file: BinaryIO, as_json: bool) -> None:
+    """Take over another generator's items and runs from a CSV FILE, all or none."""
+    from spotter.coaching.importing import import_history
+
+    lines = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    imported = import_history(target.connection(), target.spotter().library, lines)
+    if as_json:
+        print_json(asdict(imported))
+    else:
+        say(
+            f"Imported {imported.items:,} items and {imported.runs:,} runs. Left out: "
+            f"{imported.known:,} already here, {imported.superseded:,} with a later item or run."
+        )

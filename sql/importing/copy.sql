@@ -1,0 +1,1 @@
+COPY pg_temp.spotter_imported ({{ code(', '.join(columns)) }}) FROM STDIN

@@ -1,0 +1,21 @@
+CREATE TEMPORARY TABLE spotter_imported (
+    line integer,
+    key_episode integer,
+    block integer,
+    created_at timestamptz,
+    snoozed_until timestamptz,
+    resolved_at timestamptz,
+    anchor timestamptz,
+    kind text,
+    studio_id text,
+    client_id text,
+    key text,
+    type text,
+    entity text,
+    node text,
+    status text,
+    resolved_by text,
+    title text,
+    detail text,
+    metadata jsonb
+) ON COMMIT DROP
