@@ -8,14 +8,18 @@ from spotter.cli import (
     apps,
     automations,
     demo,
+    doctor,
     events,
     flows,
     folders,
     inbox,
+    inbox_import,
+    init,
     matchers,
     messages,
     migrate,
     notifications,
+    report,
     run,
     sweep,
     tasks,
@@ -37,12 +41,15 @@ def cli() -> None:
 
 for command in (
     demo.demo,
+    init.init,
+    doctor.doctor,
     migrate.migrate,
     automations.automations,
     sweep.sweep,
     inbox.inbox,
     why.why,
     matchers.matchers,
+    report.report,
     flows.flows,
     messages.messages,
     run.run,
@@ -56,6 +63,7 @@ for command in (
     notifications.notifications,
 ):
     cli.add_command(command)
+inbox.inbox.add_command(inbox_import.import_)
 
 
 def main() -> None:

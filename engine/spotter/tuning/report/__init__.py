@@ -1,0 +1,1 @@
+"""`spotter report`: how the sweeps, the inbox and the queue have been doing."""
