@@ -116,7 +116,12 @@ SELECT
     {% if messages %}(SELECT count(*) FROM queued WHERE status = 'pending'){% else %}0{% endif %} AS messages,
     {% if flows %}
     (SELECT count(*) FROM started) AS runs,
-    (SELECT jsonb_agg(started)::text FROM started) AS started
+    {# In parts, because a branch brings each run of a part to Python. #}
+    ARRAY(
+        SELECT jsonb_agg(jsonb_build_object('studio_id', studio_id, 'id', id))::text
+        FROM (SELECT *, row_number() OVER () / 4000 AS part FROM started) AS numbered
+        GROUP BY part
+    ) AS started
     {% else %}
     0 AS runs, NULL AS started
     {% endif %}

@@ -1,20 +1,16 @@
 -- Yesterday in the trainee's zone: the nutrition program's target for it, and the meals logged.
 {{ uses('nutrition_program') }}
 SELECT
-    plan.target_kcal,
-    coalesce(meals.eaten, 0) AS eaten_kcal,
-    meals.logged AS meals_logged
-FROM (
-    SELECT c.daily_kcal[array_lower(c.daily_kcal, 1) + CASE cardinality(c.daily_kcal)
+    c.daily_kcal[array_lower(c.daily_kcal, 1) + CASE cardinality(c.daily_kcal)
         WHEN 1 THEN 0
         WHEN 7 THEN c.today - 1 - spotter.sunday(c.today - 1)
-    END] AS target_kcal
-    WHERE NOT c.nutrition_is_file
-    OFFSET 0
-) AS plan, LATERAL (
-    SELECT sum(spotter.sane(meal.calories)) AS eaten, count(*) AS logged
+    END] AS target_kcal,
+    meals.eaten_kcal,
+    meals.meals_logged
+FROM (
+    SELECT coalesce(sum(spotter.sane(meal.calories)), 0) AS eaten_kcal, count(*) AS meals_logged
     FROM {{ source('meal_logs') }} AS meal
     WHERE meal.studio_id = c.studio_id AND meal.client_id = c.client_id
         AND meal.consumed_at >= c.yesterday_start AND meal.consumed_at < c.today_start
 ) AS meals
-WHERE spotter.sane(plan.target_kcal) > 0
+WHERE NOT c.nutrition_is_file

@@ -7,7 +7,7 @@ SELECT
     CASE
         WHEN c.nutrition_id IS NULL THEN 'no nutrition program'
         WHEN c.nutrition_is_file THEN 'the nutrition program is a file'
-        WHEN c.target_kcal IS NULL THEN 'no calorie target for {day}'
+        WHEN coalesce(spotter.sane(c.target_kcal), 0) <= 0 THEN 'no calorie target for {day}'
         WHEN c.target_kcal <= c.eaten_kcal THEN 'logged {eatenKcal} kcal, not under the target of {targetKcal}'
         WHEN (c.target_kcal - c.eaten_kcal) * 100 < c.threshold * c.target_kcal
             THEN '{percent}% under, threshold {threshold}%'

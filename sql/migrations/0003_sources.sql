@@ -75,8 +75,10 @@ CREATE TABLE spotter_source.programs (
     PRIMARY KEY (studio_id, id)
 );
 CREATE INDEX ON spotter_source.programs (studio_id, client_id, updated_at DESC, id DESC)
+INCLUDE (is_file, workouts_per_week, cardio_minutes, cardio_per, cardio_by_label)
 WHERE status = 'ACTIVE' AND type = 'TRAINING';
 CREATE INDEX ON spotter_source.programs (studio_id, client_id, updated_at DESC, id DESC)
+INCLUDE (is_file, daily_kcal)
 WHERE status = 'ACTIVE' AND type = 'NUTRITION';
 
 CREATE TABLE spotter_source.workout_logs (

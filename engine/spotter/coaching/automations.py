@@ -7,9 +7,9 @@ from typing import Any
 
 from spotter.coaching.catalogue import as_parameter
 from spotter.coaching.library import Library
-from spotter.coaching.raising import OWNER_SOURCES
 from spotter.coaching.settings import Automation, parse_settings, refuse
 from spotter.coaching.settings_rows import RemovedBlocks, SettingsRows
+from spotter.coaching.sources import OWNER_SOURCES
 from spotter.coaching.studios import live_studios, require_studios
 from spotter.coaching.tally import Tally
 from spotter.coaching.transaction import Conditions, take_studios

@@ -9,8 +9,9 @@ from functools import partial
 from spotter.coaching.forecast import forecast
 from spotter.coaching.isolation import isolating
 from spotter.coaching.library import Library
-from spotter.coaching.raising import OWNER_SOURCES, Usage, apply_trigger, sync_owners
+from spotter.coaching.raising import Usage, apply_trigger, sync_owners
 from spotter.coaching.scope import Scope
+from spotter.coaching.sources import OWNER_SOURCES
 from spotter.coaching.staging import stage
 from spotter.coaching.studios import usages
 from spotter.coaching.tally import Failure, Tally

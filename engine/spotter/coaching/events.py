@@ -10,8 +10,9 @@ import psycopg
 from spotter.coaching.batch_sweep import BatchSweep
 from spotter.coaching.catalogue import as_parameter
 from spotter.coaching.library import Library
-from spotter.coaching.raising import OWNER_SOURCES, Usage, apply_trigger, sync_owners
+from spotter.coaching.raising import Usage, apply_trigger, sync_owners
 from spotter.coaching.scope import Scope
+from spotter.coaching.sources import OWNER_SOURCES
 from spotter.coaching.tally import Tally
 from spotter.coaching.transaction import Conditions, take_studios
 from spotter.db.connection import Connection, atomic, describe

@@ -19,6 +19,7 @@ from spotter.db.templates import SQL_ROOT, Templates
 from spotter.errors import InvalidInput, NotFound, SpotterError
 
 _ALIASES = {"FORM_RESPONSE": "FORM_FILLED"}
+_SOURCE = re.compile(r"/\* source: (\w+) \*/")
 _USES = re.compile(r"/\* uses: (\w+) \*/")
 _GROUPED = Markup("/* grouped */")
 _DEFAULT_STRUCTURE = dict.fromkeys(("staged", "injected", "explaining", "all_on", "dry_run"), False)
@@ -95,13 +96,7 @@ class Library:
         return self._select(trigger.matcher)
 
     def facts_of(self, *matchers: str) -> Facts:
-        """The facts that these matchers use, and those that the facts use in turn."""
-        texts: dict[str, str] = {}
-        wanted = set(re.findall(_USES, "".join(matchers)))
-        while wanted:
-            name = wanted.pop()
-            texts[name] = self.templates.render(f"facts/{name}", trainee_rows=lambda _: _GROUPED)
-            wanted |= set(re.findall(_USES, texts[name])) - texts.keys()
+        texts = self._fact_texts("".join(matchers))
         grouped = tuple(sorted(name for name, text in texts.items() if _GROUPED in text))
         return Facts(grouped, tuple(sorted(texts.keys() - set(grouped))))
 
@@ -133,10 +128,22 @@ class Library:
         return self.templates.statement(name, **structure).prefixed(label + "\n")
 
     def _reads(self, trigger: Trigger) -> frozenset[str]:
-        text = self.statement(
-            "coaching/apply", trigger, scope="trainee", flows=False, messages=False
-        ).text
-        return frozenset(re.findall(r"/\* source: (\w+) \*/", text))
+        matcher = self.matcher(trigger)
+        text = "".join([matcher, *self._fact_texts(matcher).values()])
+        plans = {"subscriptions"} if trigger.needs_plan else set()
+        return sources.OWNER_SOURCES | plans | set(_SOURCE.findall(text))
+
+    def _fact_texts(self, text: str) -> dict[str, str]:
+        """The facts that this SQL uses, and those that they use in turn."""
+        texts: dict[str, str] = {}
+        wanted = set(_USES.findall(text))
+        while wanted:
+            name = wanted.pop()
+            texts[name] = self.templates.render(
+                f"facts/{name}", trainee_rows=lambda source: _GROUPED + self._source(source)
+            )
+            wanted |= set(_USES.findall(texts[name])) - texts.keys()
+        return texts
 
     def _source(self, name: str) -> Markup:
         if name not in sources.SOURCES:

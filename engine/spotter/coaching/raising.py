@@ -11,7 +11,6 @@ from spotter.coaching.scope import Scope
 from spotter.coaching.tally import Tally
 from spotter.db.connection import Connection
 
-OWNER_SOURCES = frozenset({"studios", "clients", "coaches", "client_coaches"})
 # For this long, a message that answers an event function ignores quiet hours.
 _PROMPT_FOR = timedelta(minutes=5)
 
@@ -60,9 +59,9 @@ def apply_trigger(
         prompt_until=prompt_until,
     )
     tally = Tally().add(applied)
-    return tally.add(
-        advance_runs(conn, library, trigger, applied.started, now, list_items=not scope.wide)
-    )
+    for runs in applied.started or ():
+        tally.add(advance_runs(conn, library, trigger, runs, now, list_items=not scope.wide))
+    return tally
 
 
 def advance_runs(

@@ -42,6 +42,8 @@ SOURCES = {
 }
 
 REQUIRED = frozenset({"studios", "coaches", "clients"})
+# Read for every item, to find its trainee and its owners.
+OWNER_SOURCES = REQUIRED | {"client_coaches"}
 EMPTY_WHEN_ABSENT = frozenset({"client_coaches", "subscriptions"})
 
 # Types that cast without changing their meaning. A zoneless timestamp is not among them.

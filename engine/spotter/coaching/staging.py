@@ -1,6 +1,5 @@
 """Reading a batch's trainees once, into a table that lasts as long as the transaction."""
 
-from collections import defaultdict
 from datetime import datetime
 from typing import Any
 
@@ -21,6 +20,7 @@ def stage(
     statement, binds = staging_statement(library, scope, in_use)
     try:
         with atomic(conn):
+            library.statement("sweep/roomy_temp_buffers").run(conn)
             statement.run(conn, **binds, now=now)
     except psycopg.Error:
         if conn.closed:
@@ -33,11 +33,15 @@ def staging_statement(
     library: Library, scope: Scope, in_use: list[Usage]
 ) -> tuple[Statement, dict[str, Any]]:
     matchers = [library.matcher(library.catalogue[usage.type]) for usage in in_use]
-    users: defaultdict[str, set[str]] = defaultdict(set)
-    for usage, matcher in zip(in_use, matchers, strict=True):
-        for fact in library.facts_of(matcher).per_trainee:
-            users[f"studios_using_{fact}"].update(usage.studio_ids)
-    statement = library.statement(
-        "sweep/stage_trainees", scope=scope.kind, facts=library.facts_of(*matchers)
-    )
-    return statement, {**scope.binds, **{name: list(ids) for name, ids in users.items()}}
+    facts, binds = library.facts_of(*matchers), scope.binds
+    for fact in facts.per_trainee:
+        users = [
+            usage
+            for usage, matcher in zip(in_use, matchers, strict=True)
+            if fact in library.facts_of(matcher).per_trainee
+        ]
+        binds[f"studios_using_{fact}"] = list({id for usage in users for id in usage.studio_ids})
+        binds[f"anyone_for_{fact}"] = any(
+            library.catalogue[usage.type].trainees == "any" for usage in users
+        )
+    return library.statement("sweep/stage_trainees", scope=scope.kind, facts=facts), binds

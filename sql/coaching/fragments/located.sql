@@ -52,7 +52,8 @@ LEFT JOIN LATERAL (
 
     ) AS fact
     {% if staging %}
-    WHERE c.studio_id = ANY({{ bind['studios_using_' ~ fact] }}::text[])
+    WHERE (c.active OR {{ bind['anyone_for_' ~ fact] }}::boolean)
+        AND c.studio_id = ANY({{ bind['studios_using_' ~ fact] }}::text[])
     {% endif %}
     OFFSET 0
 ) AS {{ code('fact_' ~ fact) }} ON TRUE
