@@ -1,0 +1,84 @@
+"""The manual's examples run, and its links and test names point at something."""
+
+import json
+import re
+import shlex
+import shutil
+
+import django.conf
+import django.db
+import psycopg
+import pytest
+import sqlalchemy
+from psycopg.conninfo import conninfo_to_dict
+
+from spotter.db.templates import SQL_ROOT
+from tests.support.docs import ROOT, blocks
+from tests.support.platform import ago
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.fixture
+def demo(platform):
+    platform.studio("demo1")
+    for table, id in [("clients", "c1"), ("form_assignments", "a1"), ("subscriptions", "sub1")]:
+        columns = {"form_template_id": "check-in"} if table == "form_assignments" else {}
+        platform.add(table, id, studio_id="demo1", **columns)
+    platform.add("form_templates", "check-in", studio_id="demo1")
+    return platform
+
+
+@pytest.mark.parametrize("page", ["sweep.md", "settings.md", "tuning.md"])
+def test_commands_and_queries(page, demo, cli, tmp_path):
+    (tmp_path / "settings.json").write_text(blocks("settings.md", "json")[0])
+    shutil.copy(SQL_ROOT / "matchers/inactive.sql", tmp_path / "candidate.sql")
+    demo.sweep()
+    for line in "".join(blocks(page, "sh")).splitlines():
+        assert cli(*shlex.split(line)[1:], cwd=tmp_path).stdout
+    for query in blocks(page, "sql"):
+        assert demo.rows(query)
+
+
+def test_the_flow(demo):
+    demo.add("programs", studio_id="demo1")
+    demo.spotter.save_automations(demo.conn, json.loads(blocks("settings.md", "json")[1]))
+    demo.sweep(ago(1.5))
+    demo.drain()
+    assert demo.open_keys() == ["NO_WORKOUT:c1:fx:owner"]
+
+
+def test_the_back_end_examples(demo, dsn, capsys):
+    for type in ("FORM_FEEDBACK_SENT", "FORM_SENT", "SUBSCRIPTION_ASSIGNED"):
+        demo.configure(type, "demo1", notify=type != "FORM_SENT", notifyBody="Hello")
+    address = {name.upper(): value for name, value in conninfo_to_dict(dsn).items()}
+    database = {"ENGINE": "django.db.backends.postgresql", "NAME": address.pop("DBNAME"), **address}
+    django.conf.settings.configure(DATABASES={"default": database})
+    engine = sqlalchemy.create_engine(
+        "postgresql+psycopg://", creator=lambda: psycopg.connect(dsn), poolclass=sqlalchemy.NullPool
+    )
+    names = {"dsn": dsn, "engine": engine}
+    for example in blocks("backend.md", "python"):
+        exec(example, names)
+    django.db.connection.close()
+    assert demo.open_keys() == ["FORM_FEEDBACK_SENT:r1", "FORM_FILLED:r1", "FORM_SENT:a1"]
+
+    demo.conn.execute(*blocks("backend.md", "sql"))
+    demo.drain(sender=names["send"])
+    assert demo.open_keys("SUBSCRIPTION_ASSIGNED") == ["SUBSCRIPTION_ASSIGNED:sub1:fx:t0"]
+    assert "demo1 c1 Hello" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_named_tests_exist(page):
+    text = page.read_text()
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings
+            ]
+    tests = "".join(file.read_text() for file in (ROOT / "tests").rglob("test_*.py"))
+    assert [name for name in re.findall(r"`(test_\w+)`", text) if f"def {name}(" not in tests] == []
