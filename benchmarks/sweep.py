@@ -3,8 +3,14 @@
 Both sweep an empty inbox, then again an hour later, and must end with the same items.
 """
 
-from datetime import timedelta
+import json
+import re
+import subprocess
+import sys
+import time
+from datetime import datetime, timedelta
 from functools import partial
+from pathlib import Path
 
 import click
 
@@ -16,6 +22,8 @@ from spotter.db.connection import Connection, connect
 
 HOUR = timedelta(hours=1)
 _STATE = "SELECT studio_id, auto_key, status, owner_ids FROM {} WHERE created_at > '2021-01-01'"
+_OLDEST_TRANSACTION = """SELECT date_part('epoch', clock_timestamp() - min(xact_start))
+    FROM pg_stat_activity WHERE application_name = 'spotter'"""
 _PERCENT = ("CALORIE_UNDER", "CALORIE_OVER", "AEROBIC_MISSED")
 
 
@@ -26,7 +34,10 @@ _PERCENT = ("CALORIE_UNDER", "CALORIE_OVER", "AEROBIC_MISSED")
 @click.option("--closed", default=0, help="Closed items already in the inbox.")
 @click.option("--unanalysed", is_flag=True, help="Never run VACUUM or ANALYZE.")
 @click.option("--connections", default=2, show_default=True)
-def main(blocks: int, closed: int, unanalysed: bool, connections: int, **size: int) -> None:
+@click.option("--no-baseline", is_flag=True, help="Time only Spotter, through the command.")
+def main(
+    blocks: int, closed: int, unanalysed: bool, connections: int, no_baseline: bool, **size: int
+) -> None:
     with server(autovacuum="off") as dsn, connect(dsn) as conn:
         build(conn, **size, analyse=False)
         baseline, spotter = RowByRow(dsn), Spotter()
@@ -45,6 +56,10 @@ def main(blocks: int, closed: int, unanalysed: bool, connections: int, **size: i
         rest()
         spotter.sweep(dsn, now=NOW, dry_run=True)  # Neither side should pay for a cold cache.
         for hours, name in enumerate(("first sweep", "hourly sweep")):
+            if no_baseline:
+                print(f"{name}: {_watch_command(conn, dsn, NOW + hours * HOUR)}", flush=True)
+                rest()
+                continue
             theirs = timed(partial(baseline.sweep, NOW + hours * HOUR))
             ours = timed(partial(sweep, hours))
             _require_same_items(conn)
@@ -53,6 +68,26 @@ def main(blocks: int, closed: int, unanalysed: bool, connections: int, **size: i
                 flush=True,
             )
             rest()
+
+
+def _watch_command(conn: Connection, dsn: str, now: datetime) -> str:
+    """Runs `spotter sweep`, sampling its peak memory and its transactions ten times a second."""
+    command = [sys.executable, "-m", "spotter", "sweep", "--json", "--dsn", dsn, "--now", str(now)]
+    started, longest, peak = time.perf_counter(), 0.0, 0
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
+        while child.poll() is None:
+            if found := re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{child.pid}/status").read_text()):
+                peak = int(found[1]) // 1024
+            longest = max(longest, *conn.execute(_OLDEST_TRANSACTION).fetchone())
+            time.sleep(0.1)
+        report = json.load(child.stdout)
+    if child.returncode:
+        raise click.ClickException(str(report["failures"][0]))
+    steps = {type: step["seconds"] for type, step in report["triggers"].items()}
+    return (
+        f"{report['seconds']:.2f} s ({time.perf_counter() - started:.1f} s with start-up), "
+        f"{report['raised']:,} raised, {peak} MB, longest transaction {longest:.1f} s\n  {steps}"
+    )
 
 
 def _require_same_items(conn: Connection) -> None:

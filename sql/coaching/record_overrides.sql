@@ -11,4 +11,6 @@ learned AS (
     INSERT INTO spotter_private.zones (name) SELECT name FROM known ON CONFLICT DO NOTHING
 )
 
-UPDATE spotter_private.installation SET override_hash = {{ bind.override_hash }}
+UPDATE spotter_private.installation
+SET override_hash = {{ bind.override_hash }},
+    search_path = array_to_string(ARRAY(SELECT quote_ident(unnest(current_schemas(FALSE)))), ', ')

@@ -3,7 +3,7 @@ What the inbox functions must ask of the host's data, built by `spotter migrate`
 in force. The bodies are strings, so they do not stop the host from altering its tables.
 #}
 {% from 'coaching/fragments/owners.sql' import owners %}
-{% set scope, facts, trigger = 'trainee', (), true %}
+{% set scope, facts, trigger, injected = 'trainee', (), true, false %}
 {% set bind = {
     'studio_id': code('$1'), 'client_id': code('$2'), 'subject_id': code('NULL'),
     'entry': code("jsonb_build_object('type', $2)"),

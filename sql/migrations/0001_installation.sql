@@ -7,5 +7,6 @@ CREATE TABLE spotter_private.installation (
     only_row boolean PRIMARY KEY DEFAULT TRUE CHECK (only_row),
     version integer NOT NULL,
     routines_hash text NOT NULL,
-    override_hash text
+    override_hash text,
+    search_path text
 );

@@ -1,3 +1,4 @@
+import psycopg
 import pytest
 
 from spotter import Spotter, SpotterError
@@ -96,3 +97,16 @@ def test_an_absent_source_switches_off_only_the_triggers_that_read_it(platform, 
     assert [(item["auto_key"], item["owner_ids"]) for item in platform.items()] == [
         ("INACTIVE:c1", ["coach"])
     ]
+
+
+def test_unqualified_tables_work_whatever_the_callers_search_path(platform, tmp_path, dsn):
+    platform.add("clients", "c1", last_seen_at=ago(9))
+    platform.conn.execute("CREATE TABLE public.people AS TABLE spotter_source.clients")
+    platform.override(tmp_path, sources__clients="SELECT * FROM people")
+    spotter = platform.spotter
+    with psycopg.connect(dsn, options="-c search_path=elsewhere") as host:
+        spotter.save_automations(host, {"studioId": "s1", "type": "INACTIVE"})
+        assert spotter.why(host, "s1", "c1", type="INACTIVE")[0]["matches"]
+        assert spotter.client_changed(host, "s1", "c1").raised == 1
+        assert spotter.add_item(host, "s1", "c1", "Hello")["owner_ids"] == ["coach"]
+        assert host.execute("SHOW search_path").fetchone() == ("elsewhere",)

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from tests.core_tasks.test_analysis import picture
-from tests.runtime.test_commands import ROOT, blocks
+from tests.support.docs import ROOT, blocks
 
 
 def test_the_example_in_the_docs_takes_a_new_video_to_a_task_and_a_notification(cli, tmp_path):

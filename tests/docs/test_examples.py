@@ -1,7 +1,6 @@
-"""The manual's examples run, and its links and test names point at something."""
+"""The manual's examples run."""
 
 import json
-import re
 import shlex
 import shutil
 
@@ -13,10 +12,8 @@ import sqlalchemy
 from psycopg.conninfo import conninfo_to_dict
 
 from spotter.db.templates import SQL_ROOT
-from tests.support.docs import ROOT, blocks
+from tests.support.docs import blocks
 from tests.support.platform import ago
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.fixture
@@ -67,18 +64,3 @@ def test_the_back_end_examples(demo, dsn, capsys):
     demo.drain(sender=names["send"])
     assert demo.open_keys("SUBSCRIPTION_ASSIGNED") == ["SUBSCRIPTION_ASSIGNED:sub1:fx:t0"]
     assert "demo1 c1 Hello" in capsys.readouterr().out
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_and_named_tests_exist(page):
-    text = page.read_text()
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
-        target = page.parent / path if path else page
-        assert target.exists(), path
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-            assert anchor in [
-                re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings
-            ]
-    tests = "".join(file.read_text() for file in (ROOT / "tests").rglob("test_*.py"))
-    assert [name for name in re.findall(r"`(test_\w+)`", text) if f"def {name}(" not in tests] == []

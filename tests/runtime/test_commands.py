@@ -4,20 +4,15 @@ import json
 import re
 import shlex
 import signal
-from pathlib import Path
 from types import SimpleNamespace
 
 import psycopg
 
 from spotter import Spotter
 from spotter.runtime.expressions import compile_condition, compile_template
+from tests.support.docs import ROOT, blocks
 
-ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/checkins"
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
 
 
 def notices(conn):

@@ -19,7 +19,7 @@ from spotter.coaching.outbox import Delivery, due_messages
 from spotter.coaching.scheduled_forms import raise_due_forms
 from spotter.coaching.senders import Message, Sender, configured_sender
 from spotter.coaching.sweep import Sweep, SweepOptions
-from spotter.coaching.transaction import Timeouts, tune
+from spotter.coaching.transaction import tune
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.errors import NotFound, SpotterError
@@ -96,7 +96,7 @@ class _Work:
     def preflight(self, conn: Connection) -> None:
         """Wrong settings stop a worker at its start, not at its first task."""
         self.library.require_in_force(conn)
-        _ = self.sender, Timeouts()
+        _ = self.sender, SweepOptions()
 
     def sweep(self, task: SystemTaskRun) -> Any:
         with self._transaction(task) as conn:

@@ -12,8 +12,8 @@ from spotter.coaching.settings_rows import RemovedBlocks, SettingsRows
 from spotter.coaching.sources import OWNER_SOURCES
 from spotter.coaching.studios import live_studios, require_studios
 from spotter.coaching.tally import Tally
-from spotter.coaching.transaction import Conditions, take_studios
-from spotter.db.connection import Connection, atomic
+from spotter.coaching.transaction import Conditions, as_a_guest, take_studios
+from spotter.db.connection import Connection
 
 _STUDIOS_PER_STATEMENT = 200
 
@@ -47,8 +47,8 @@ def save(conn: Connection, library: Library, document: Any) -> Saved:
     """Save all or none, and bring the automations' live items in line."""
     automations = parse_settings(document, library)
     tally = Tally()
-    with atomic(conn):
-        library.require_in_force(conn)
+    library.require_in_force(conn)
+    with as_a_guest(conn, library):
         take_studios(conn, library, sorted({each.studio_id for each in automations}), wait=True)
         Conditions.read(conn, library).require(OWNER_SOURCES)
         for rows in check_change(conn, library, automations).in_batches():
@@ -89,11 +89,12 @@ def export(conn: Connection, library: Library, studio_ids: list[str] | None = No
 
 def effective(conn: Connection, library: Library, studio_ids: list[str] | None = None) -> list[Any]:
     """What is in force: a row for each block, with every default filled in."""
-    rows = library.statement("settings/effective", scope="studios").rows(
-        conn,
-        studio_ids=require_studios(conn, library, studio_ids),
-        catalogue=as_parameter(library.catalogue.values()),
-    )
+    with as_a_guest(conn, library):
+        rows = library.statement("settings/effective", scope="studios").rows(
+            conn,
+            studio_ids=require_studios(conn, library, studio_ids),
+            catalogue=as_parameter(library.catalogue.values()),
+        )
     return [
         row._replace(
             enabled=row.enabled and row.type in library.triggers,

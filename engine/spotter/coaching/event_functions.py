@@ -6,8 +6,9 @@ import psycopg
 
 from spotter.coaching.events import Event, NotNow, Outcome
 from spotter.coaching.library import Library
+from spotter.coaching.transaction import as_a_guest
 from spotter.db import schema
-from spotter.db.connection import Connection, atomic, describe
+from spotter.db.connection import Connection, describe
 from spotter.documents import require_storable
 from spotter.errors import NotFound, SpotterError
 from spotter.runtime.events import emit
@@ -53,7 +54,7 @@ class EventFunctions:
         data = {"studioId": event.studio_id, "id": event.id}
         require_storable(data, "the id")
         try:
-            with atomic(conn):
+            with as_a_guest(conn, self.library):
                 outcome = self._handle_without_waiting(event)
         except NotFound:
             raise

@@ -41,7 +41,6 @@ def staging_statement(
             if fact in library.facts_of(matcher).per_trainee
         ]
         binds[f"studios_using_{fact}"] = list({id for usage in users for id in usage.studio_ids})
-        binds[f"anyone_for_{fact}"] = any(
-            library.catalogue[usage.type].trainees == "any" for usage in users
-        )
+        kinds = {library.catalogue[usage.type].trainees for usage in users}
+        binds[f"anyone_for_{fact}"] = "any" in kinds
     return library.statement("sweep/stage_trainees", scope=scope.kind, facts=facts), binds

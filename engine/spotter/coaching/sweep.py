@@ -20,7 +20,7 @@ from spotter.coaching.scope import Scope
 from spotter.coaching.sources import SOURCES
 from spotter.coaching.studios import require_studios
 from spotter.coaching.tally import Failure
-from spotter.coaching.transaction import Conditions, Timeouts, take_studios, tune
+from spotter.coaching.transaction import Conditions, Timeouts, setting, take_studios, tune
 from spotter.db import schema
 from spotter.db.connection import Connection, connect
 from spotter.errors import NotFound, SpotterError
@@ -38,7 +38,7 @@ class SweepOptions:
     dry_run: bool = False
     no_messages: bool = False
     force: bool = False
-    connections: int = 2
+    connections: int = field(default_factory=lambda: int(setting("SWEEP_CONNECTIONS", 2, 1, 8)))
     batch_size: int = TRAINEES_PER_BATCH
     timeouts: Timeouts = field(default_factory=Timeouts)
 

@@ -1,25 +1,25 @@
 """The start of every engine transaction: limits, then locks, and only then the clock."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Self
 
 from spotter.coaching.isolation import isolating
 from spotter.coaching.library import Library
-from spotter.db.connection import Connection
+from spotter.db.connection import Connection, atomic
 from spotter.errors import InvalidInput, SpotterError
 
 OpenTransaction = Callable[[], AbstractContextManager[Connection]]
 """Gives a connection inside a new, tuned transaction."""
 
 
-def _seconds(variable: str, default: float) -> float:
-    text = os.environ.get(variable) or str(default)
-    if not text.replace(".", "", 1).isdecimal() or not 0.001 <= float(text) <= 86_400:
-        raise InvalidInput(f"{variable} must be a number of seconds, from 0.001 to 86400")
+def setting(name: str, default: float, least: float, most: float) -> float:
+    text = os.environ.get(f"SPOTTER_{name}") or str(default)
+    if not text.replace(".", "", 1).isdecimal() or not least <= float(text) <= most:
+        raise InvalidInput(f"SPOTTER_{name} must be a number from {least} to {most}")
     return float(text)
 
 
@@ -27,8 +27,8 @@ def _seconds(variable: str, default: float) -> float:
 class Timeouts:
     """In seconds."""
 
-    statement: float = field(default_factory=lambda: _seconds("SPOTTER_STATEMENT_TIMEOUT", 60))
-    lock: float = field(default_factory=lambda: _seconds("SPOTTER_LOCK_TIMEOUT", 5))
+    statement: float = field(default_factory=lambda: setting("STATEMENT_TIMEOUT", 60, 0.001, 86400))
+    lock: float = field(default_factory=lambda: setting("LOCK_TIMEOUT", 5, 0.001, 86400))
 
 
 def tune(conn: Connection, library: Library, timeouts: Timeouts | None = None) -> None:
@@ -39,6 +39,18 @@ def tune(conn: Connection, library: Library, timeouts: Timeouts | None = None) -
         statement_timeout=f"{round(timeouts.statement * 1000)}ms",
         lock_timeout=f"{round(timeouts.lock * 1000)}ms",
     )
+
+
+@contextmanager
+def as_a_guest(conn: Connection, library: Library) -> Iterator[None]:
+    """All or nothing on a caller's connection, where an override's table names must mean what
+    they meant to `spotter migrate`, whatever the caller's search path."""
+    statement = library.statement("coaching/use_search_path")
+    with atomic(conn):
+        theirs = statement.value(conn, path=None) if library.overrides else None
+        yield
+        if theirs is not None:
+            statement.run(conn, path=theirs)
 
 
 def take_studios(

@@ -73,5 +73,6 @@ def _parameters(dsn: str) -> dict[str, Any]:
         "connect_timeout": 10,
         "fallback_application_name": "spotter",
         "keepalives_idle": 30,
+        "tcp_user_timeout": 60_000,
     }
     return {**defaults, **given, "client_encoding": "utf8"}

@@ -23,6 +23,7 @@ def apply_migrations(conn: Connection) -> list[str]:
     applied: list[str] = []
     while True:
         with migration_transaction(conn):
+            sql("db/enter_yoyo_schema").run(conn)
             backend = _Backend(conn)
             pending = backend.to_apply(migrations)
             if not pending:

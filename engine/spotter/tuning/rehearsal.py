@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from spotter.coaching.library import Library
-from spotter.coaching.transaction import tune
+from spotter.coaching.transaction import as_a_guest, tune
 from spotter.db import schema
-from spotter.db.connection import Connection, atomic
+from spotter.db.connection import Connection
 
 
 class _Done(Exception):
@@ -17,7 +17,7 @@ class _Done(Exception):
 def rehearsal(conn: Connection, library: Library) -> Iterator[None]:
     """Always rolled back, which also undoes the settings in a caller's transaction."""
     schema.require_current(conn)
-    with suppress(_Done), atomic(conn):
+    with suppress(_Done), as_a_guest(conn, library):
         tune(conn, library)
         yield
         raise _Done
