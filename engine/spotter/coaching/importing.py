@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from spotter.coaching.catalogue import as_parameter
 from spotter.coaching.importing_file import COLUMNS, MAX_PROBLEMS, read_rows, refuse
 from spotter.coaching.library import Library
-from spotter.coaching.raising import OWNER_SOURCES
+from spotter.coaching.sources import OWNER_SOURCES
 from spotter.coaching.transaction import Conditions, Timeouts, take_studios, tune
 from spotter.db.connection import Connection
 
