@@ -18,6 +18,7 @@ from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.errors import SpotterError
 from spotter.runtime.worker import logs
+from spotter.runtime.worker.connections import TRANSIENT, cause
 from spotter.runtime.worker.options import Options, new_worker_name
 
 _SECONDS_BETWEEN_STARTS = 2.0
@@ -101,8 +102,8 @@ def _serve() -> None:
         signal.signal(signal.SIGTERM, lambda *_: worker.stop())
         threading.Thread(target=stop_with_parent, daemon=True).start()
         worker.run()
-    except (SpotterError, EOFError) as error:
-        logs.warning("the isolated process could not work", error=str(error))
+    except (SpotterError, EOFError, *TRANSIENT) as error:
+        logs.warning("the isolated process could not work", error=cause(error))
         sys.exit(1)
 
 

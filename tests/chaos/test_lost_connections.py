@@ -1,0 +1,34 @@
+"""Single moments of the chaos run, made to happen every time."""
+
+import json
+import pickle
+import subprocess
+import sys
+
+import psycopg
+
+from benchmarks.chaos.platform import APP
+from spotter import Spotter
+from spotter.runtime.worker.options import Options
+from tests.support.processes import wait_for_blocked
+
+TERMINATE_BLOCKED = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND wait_event_type = 'Lock'
+"""
+
+
+def test_an_isolated_process_that_loses_the_database_as_it_starts_logs_one_line(conn, dsn):
+    Spotter.install_app(conn, APP)
+    command = [sys.executable, "-m", "spotter.runtime.worker.isolation"]
+    with (
+        psycopg.connect(dsn) as blocker,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as child,
+    ):
+        blocker.execute("LOCK spotter_private.task_kinds")
+        child.stdin.write(pickle.dumps(Options(dsn, apps=[APP], isolated=True, drain=True)))
+        child.stdin.flush()
+        wait_for_blocked(conn)
+        conn.execute(TERMINATE_BLOCKED)
+        [line] = child.stderr.read().splitlines()
+    assert json.loads(line)["message"] == "the isolated process could not work"
