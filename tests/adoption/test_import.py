@@ -45,7 +45,7 @@ def test_the_docs_file_is_imported_once_and_raises_nothing(away, cli, blocks_of,
     imported = cli.json("inbox", "import", tmp_path / "saved.csv")
     assert imported == {"items": 2, "runs": 1, "known": 0, "superseded": 0}
     before = away.items(), away.runs()
-    assert load(away, text) == Imported(known=3)
+    assert load(away, text.replace(",", " , ")) == Imported(known=3)
     away.sweep()
     assert (away.items(), away.runs(), away.messages()) == (*before, [])
 

@@ -30,7 +30,7 @@ _KEY_SUFFIX = re.compile(r"(?::e(?P<episode>\d{1,6}))?(?::t(?P<block>[0-4])|:fx:
 
 def _moment(text: str) -> datetime:
     try:
-        moment = datetime.fromisoformat(text.strip())
+        moment = datetime.fromisoformat(text)
     except ValueError:
         raise ValueError("must be an ISO 8601 time, such as 2026-06-01 09:00:00+00") from None
     if moment.tzinfo is None:
@@ -91,7 +91,7 @@ COLUMNS = ("line", "key_episode", *Past.model_fields)
 
 def read_rows(lines: Iterable[str], library: Library) -> Iterator[tuple[Any, ...]]:
     """The values of `COLUMNS` for each row. Raises at the end if any row was wrong."""
-    reader = csv.reader(lines, strict=True)
+    reader = csv.reader(lines, strict=True, skipinitialspace=True)
     problems: list[str] = []
     try:
         filled = (cells for cells in reader if any(map(str.strip, cells)))
@@ -136,12 +136,9 @@ def _values(header: list[str], cells: list[str], library: Library) -> tuple[Any,
         raise InvalidInput(f"has {len(cells)} cells, but the first line has {len(header)}")
     if "\0" in "".join(cells):
         raise InvalidInput("holds a NUL character")
-    row = Past.model_validate(
-        {name: cell for name, cell in zip(header, cells, strict=True) if cell}
-    )
+    given = zip(header, map(str.strip, cells), strict=True)
+    row = Past.model_validate({name: cell for name, cell in given if cell})
     trigger = library.trigger(row.type)
-    if row.key != row.key.strip() or row.entity != row.entity.strip():
-        raise InvalidInput("key, entity: must not begin or end with a space")
 
     # A key of the form that the engine writes must be filed where the engine would have put it.
     # Anywhere else it would block, for ever, the item that is one day due that key.
