@@ -1,6 +1,6 @@
 -- A table, or the partitioned table that it is a part of.
 SELECT
-    class.oid::regclass::text AS name,
+    format('%s.%I', class.relnamespace::regnamespace, class.relname) AS name,
     class.relkind = 'p' AS partitioned,
     string_agg(format('%I %s', col.attname, format_type(col.atttypid, col.atttypmod)), ', ') AS definitions,
     array_remove(array_agg(CASE WHEN col.atttypid = 'varchar'::regtype THEN quote_ident(col.attname) END), NULL) AS varchar_columns,
@@ -13,4 +13,4 @@ FROM to_regclass(format('%I.%I', {{ bind.schema }}::text, {{ bind.table }}::text
 JOIN pg_class AS class ON class.oid = coalesce(pg_partition_root(scanned.oid), scanned.oid)
 JOIN pg_attribute AS col ON col.attrelid = class.oid AND col.attnum > 0 AND NOT col.attisdropped
 WHERE class.relkind IN ('r', 'p', 'm')
-GROUP BY class.oid, class.relkind
+GROUP BY class.relnamespace, class.relname, class.relkind

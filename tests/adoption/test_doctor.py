@@ -49,7 +49,7 @@ def test_a_folder_that_is_not_in_force_is_checked(dsn, tmp_path):
     ("check", "text", "said"),
     [
         ("folder", "SELECT\n{{ nonsense }}", "sources/meal_logs.sql, line 2"),
-        ("sources", MEALS.format("1", "meals"), "with its schema"),
+        ("sources", MEALS.format("1", "meals"), "the table's name"),
         (
             "sources",
             SHIPPED_MEALS.replace("calories,", ""),
@@ -130,7 +130,7 @@ def test_the_suggested_indexes_serve_the_look_ups(conn, dsn, blocks_of):
 def test_a_missing_index_is_printed_until_it_is_built(conn, doctor, tmp_path, table, time, wanted):
     columns = "studio_id text, id text, client_id varchar(9), calories int, at timestamptz"
     conn.execute(table.format(columns + ", naive timestamp"))
-    write_overrides(tmp_path, sources__meal_logs=MEALS.format(time, "public.meals"))
+    write_overrides(tmp_path, sources__meal_logs=MEALS.format(time, "meals"))
     if wanted:
         (found,) = doctor("indexes", tmp_path)
         assert wanted in found.ddl[0]

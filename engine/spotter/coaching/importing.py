@@ -9,7 +9,7 @@ from spotter.coaching.catalogue import as_parameter
 from spotter.coaching.importing_file import COLUMNS, MAX_PROBLEMS, read_rows, refuse
 from spotter.coaching.library import Library
 from spotter.coaching.sources import OWNER_SOURCES
-from spotter.coaching.transaction import Conditions, Timeouts, take_studios, tune
+from spotter.coaching.transaction import Conditions, Timeouts, as_a_guest, take_studios, tune
 from spotter.db.connection import Connection
 
 _STUDIOS_PER_STATEMENT = 200
@@ -31,8 +31,8 @@ class Imported:
 def import_history(conn: Connection, library: Library, lines: Iterable[str]) -> Imported:
     """All or none, in a transaction of its own. `lines` are those of a CSV file."""
     counts: Counter[str] = Counter()
-    with conn.transaction():
-        library.require_in_force(conn)
+    library.require_in_force(conn)
+    with conn.transaction(), as_a_guest(conn, library):
         tune(conn, library, Timeouts(statement=_STATEMENT_SECONDS))
         studios = _stage(conn, library, lines)
         take_studios(conn, library, studios, wait=True)

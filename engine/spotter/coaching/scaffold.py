@@ -36,7 +36,6 @@ def _source(name: str) -> str:
     else:
         absent = "With no such data, delete the SELECT: the triggers that read it are then off."
     return (
-        "-- Select these columns from your own tables, each table named with its schema.\n"
-        f"-- A ? marks a column that may be null.\n-- {absent}\n"
-        + (SQL_ROOT / "sources" / f"{name}.sql").read_text("utf-8")
+        "-- Select these columns from your own tables. A ? marks one that may be null.\n"
+        f"-- {absent}\n" + (SQL_ROOT / "sources" / f"{name}.sql").read_text("utf-8")
     )

@@ -86,7 +86,7 @@ class _Checkup:
         try:
             with self.conn.transaction(force_rollback=True):
                 tune(self.conn, self.library)
-                sql("doctor/enter").run(self.conn, now=self.now)
+                sql("doctor/set_clock").run(self.conn, now=self.now)
                 findings += check(self.conn, self.library)
         except psycopg.Error as error:
             advice = "Check this role's grants, and SPOTTER_STATEMENT_TIMEOUT if it timed out."

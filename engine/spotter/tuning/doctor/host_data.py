@@ -72,7 +72,7 @@ def _advice_on(problem: str) -> str:
     if "permission denied" in problem:
         return "Grant this role USAGE on the schema and SELECT on the table."
     if "relation" in problem and "does not exist" in problem:
-        return "Name the table with its schema, as in public.clients, or empty the file."
+        return "Check the table's name and schema. If you have no such data, empty the file."
     if "is timestamp; expected timestamptz" in problem:
         return "Say which zone the column holds: column AT TIME ZONE 'UTC'."
     return "Correct the SELECT: cast the column, or give NULL::type for one you lack."

@@ -1,0 +1,1 @@
+SELECT set_config('spotter.now', coalesce({{ bind.now }}::timestamptz::text, ''), TRUE)
