@@ -15,7 +15,7 @@ from spotter import Spotter
 from spotter.db.connection import Connection, connect
 
 _THREADS = 2
-_MEAN_PAUSE = 0.08
+_MEAN_PAUSE = 0.2
 _TRAINEE = "WHERE studio_id = %(studio)s AND id = %(client)s"
 
 # A change to the sources, and the event function that announces it.
@@ -70,7 +70,7 @@ class Host:
         dice = random.Random(self._seed)
         with psycopg.connect(self._dsn, **self._options) as conn:
             for number in range(count):
-                time.sleep(_MEAN_PAUSE / 2)
+                time.sleep(_MEAN_PAUSE / 5)
                 self._transact_once(conn, number, dice)
 
     @contextmanager

@@ -28,7 +28,7 @@ class Plan:
     kills: int = 100
     terminations: int = 100
     restarts: int = 10
-    seconds: float = 140
+    seconds: float = 150
     """The faults are spread over this time, and run late only to wait for a live victim."""
 
 
@@ -45,11 +45,11 @@ def run(plan: Plan, logs: Path) -> Report:
             platform.build(conn, trainees=plan.trainees, seed=plan.seed)
         host = Host(dsn, plan.seed)
         with closing(Services(dsn, logs, receiver.environment)) as services:
-            eventually(services.at_work)
             with host.streaming():
+                eventually(services.at_work)
                 _inflict(plan, server, services)
             with connect(dsn) as conn:
-                problems = settle(conn, services.at_work)
+                problems = settle(conn, services.supervise)
                 audit.ask_the_model(conn, dsn)
                 problems += audit.problems(conn, host.acknowledged, receiver.accepted)
                 counts = audit.counts(conn) | {"deliveries": len(receiver.accepted)}
@@ -79,7 +79,7 @@ def _inflict(plan: Plan, server: Server, services: Services) -> None:
     began = time.monotonic()
     for moment, fault in zip(sorted(dice.random() for _ in faults), faults, strict=True):
         time.sleep(max(began + moment * plan.seconds - time.monotonic(), 0))
-        services.at_work()
+        services.supervise()
         fault()
 
 

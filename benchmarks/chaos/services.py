@@ -1,61 +1,88 @@
 """Three `spotter run` processes, and a supervisor that replaces the dead."""
 
+import multiprocessing
+import os
 import random
-import subprocess
+import sys
 from dataclasses import dataclass
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from benchmarks.chaos.platform import APP
+from spotter.cli.main import main
 from tests.support.processes import Cli, eventually
 
 _COUNT = 3
-_LEASE_SECONDS = 2
+_OPTIONS = ["--app", str(APP), "--lease-seconds", "3", "--concurrency", "3"]
+_SIGN_OF_WORK = '"task": "client_changed", "count"'
+
+_PROCESSES = multiprocessing.get_context("forkserver")
+_PROCESSES.set_forkserver_preload(["benchmarks.chaos.warm"])
 
 
 @dataclass
 class _Service:
-    process: "subprocess.Popen[str]"
+    process: BaseProcess
     log: Path
 
-    def has_started(self) -> bool:
-        return "worker started" in self.log.read_text()
+    def said(self, text: str) -> bool:
+        return text in self.log.read_text()
 
 
 class Services:
     def __init__(self, dsn: str, logs: Path, environment: dict[str, str]) -> None:
-        self._cli, self._logs, self._environment = Cli(dsn), logs, environment
-        self._ended_by_themselves: list[Path] = []
+        self._logs, self._environment = logs, Cli(dsn).env | environment
+        self._started: list[_Service] = []
+        self._ended_by_themselves: list[_Service] = []
         self._running = [self._start() for _ in range(_COUNT)]
 
-    def at_work(self) -> list[_Service]:
-        """Also replaces those that ended, as one does that starts while the server is down."""
+    def supervise(self) -> None:
+        """One may refuse to start while the server is down, but once started it must not end."""
         for place, service in enumerate(self._running):
-            if service.process.poll() is not None:
-                if service.has_started():
-                    self._ended_by_themselves.append(service.log)
+            if not service.process.is_alive():
+                if service.said("worker started"):
+                    self._ended_by_themselves.append(service)
                 self._running[place] = self._start()
-        return [service for service in self._running if service.has_started()]
+
+    def at_work(self) -> list[_Service]:
+        self.supervise()
+        return [service for service in self._running if service.said(_SIGN_OF_WORK)]
 
     def kill_one(self, dice: random.Random) -> None:
-        """Only one that is at work: a process that is still importing has nothing to lose."""
+        """Only one that is at work: a process that is still starting has nothing to lose."""
         victim = dice.choice(eventually(self.at_work))
-        victim.process.kill()
-        victim.process.wait()
+        _kill(victim)
         self._running[self._running.index(victim)] = self._start()
 
     def close(self) -> None:
-        self._cli.kill_children()
+        for service in self._running:
+            _kill(service)
 
     def problems(self) -> list[str]:
-        crashed = [log for log in self._logs.iterdir() if "Traceback" in log.read_text()]
         return [
-            f"a service crashed or ended by itself: {log.read_text()[-3000:]}"
-            for log in {*self._ended_by_themselves, *crashed}
+            f"a service crashed or ended by itself: {service.log.read_text()[-3000:]}"
+            for service in self._started
+            if service in self._ended_by_themselves or service.said("Traceback")
         ]
 
     def _start(self) -> _Service:
-        log = self._logs / f"{len(self._cli.children)}.log"
-        arguments = ["run", "--app", APP, "--lease-seconds", _LEASE_SECONDS]
-        with log.open("w") as file:
-            process = self._cli.start(*arguments, env=self._environment, stdout=file, stderr=file)
-        return _Service(process, log)
+        log = self._logs / f"{len(self._started)}.log"
+        log.touch()
+        process = _PROCESSES.Process(target=_spotter_run, args=(log, self._environment))
+        process.start()
+        self._started.append(_Service(process, log))
+        return self._started[-1]
+
+
+def _kill(service: _Service) -> None:
+    service.process.kill()
+    service.process.join()
+
+
+def _spotter_run(log: Path, environment: dict[str, str]) -> None:
+    with log.open("a") as file:
+        os.dup2(file.fileno(), sys.stderr.fileno())
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv = ["spotter", "run", *_OPTIONS]
+    main()
