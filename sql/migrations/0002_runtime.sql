@@ -20,6 +20,7 @@ CREATE TABLE spotter_private.task_kinds (
     executor text NOT NULL CHECK (executor IN ('system', 'runtime', 'docker')),
     handler text NOT NULL,
     exclusive boolean NOT NULL DEFAULT FALSE,
+    harmless boolean NOT NULL DEFAULT FALSE, -- Never suspected of killing its process.
     declared boolean NOT NULL,
     UNIQUE (owner_id, identifier)
 );

@@ -178,7 +178,8 @@ BEGIN
     )
     SELECT jsonb_agg(jsonb_build_object(
         'id', task.id, 'lease', task.lease_id, 'used', task.suspect, 'error', loss.error,
-        'suspect', NOT loss.is_final, 'refusal', CASE WHEN loss.is_final THEN loss.error END
+        'suspect', NOT (loss.is_final OR kind.harmless),
+        'refusal', CASE WHEN loss.is_final THEN loss.error END
     ))
     INTO lost
     FROM expired
@@ -186,6 +187,7 @@ BEGIN
         SELECT * FROM spotter_private.queue
         WHERE id = ANY(expired.task_ids) AND lease_id = expired.id OFFSET 0
     ) AS task
+    INNER JOIN spotter_private.task_kinds AS kind ON task.kind_id = kind.id
     CROSS JOIN LATERAL (
         SELECT
             task.suspect AND task.attempts >= spotter_private.max_attempts() AS is_final,

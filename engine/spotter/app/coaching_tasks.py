@@ -56,7 +56,7 @@ def coaching_bundle(
             endless("check_scheduled_forms", work.check_scheduled_forms, at_startup=True),
             endless("advance_flows", work.advance_flows, probe=work.runs_are_due),
             endless("deliver_messages", work.deliver_messages, probe=work.messages_are_due),
-            *(SystemTask(name, partial(work.handle_event, name)) for name in EVENTS),
+            *(SystemTask(name, partial(work.handle_event, name), harmless=True) for name in EVENTS),
         ],
         triggers=[
             *(

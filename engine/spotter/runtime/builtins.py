@@ -29,6 +29,8 @@ class SystemTask:
     """Seconds, or None for as long as its worker lives."""
     exclusive: bool = False
     """One at a time across all processes; the rest wait."""
+    harmless: bool = False
+    """It cannot be what kills a process, so a lost lease never uses one of its attempts."""
     concurrency: int = 4
     """The most that one process runs at once, in threads that no other kind of task uses."""
     probe: Callable[[Connection, datetime | None], bool] | None = None
@@ -90,7 +92,7 @@ def _declaration(bundles: Sequence[Bundle]) -> dict[str, Any]:
     return {
         "events": {event.identifier: event.only_if_subscribed for event in events},
         "kinds": [
-            registry.kind(task.identifier, "system", task.identifier, task.exclusive)
+            registry.kind(task.identifier, "system", task.identifier, task.exclusive, task.harmless)
             for bundle in bundles
             for task in bundle.tasks
         ],

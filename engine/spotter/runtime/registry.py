@@ -31,12 +31,15 @@ def installed(conn: Connection, slug: str) -> Any:
     return row
 
 
-def kind(identifier: str, executor: str, handler: str, exclusive: bool = False) -> Definition:
+def kind(
+    identifier: str, executor: str, handler: str, exclusive: bool = False, harmless: bool = False
+) -> Definition:
     return {
         "identifier": identifier,
         "executor": executor,
         "handler": handler,
         "exclusive": exclusive,
+        "harmless": harmless,
     }
 
 
