@@ -2,5 +2,6 @@
 SELECT class.oid::regclass::text
 FROM pg_class AS class
 JOIN pg_namespace AS space ON space.oid = class.relnamespace
-WHERE class.relkind IN ('r', 'p', 'f') AND space.nspname !~ '^(pg_|information_schema$|spotter(_private|_source|_migrations)?$)'
+WHERE class.relkind IN ('r', 'p', 'f')
+    AND space.nspname !~ '^(pg_|information_schema$|spotter(_private|_source|_migrations)?$)'
 LIMIT 1

@@ -76,9 +76,16 @@ new_clients AS (
         studio_id,
         client_id,
         CASE WHEN hebrew THEN 'מתאמן ' ELSE 'Trainee ' END || n,
-        CASE WHEN pg_temp.dice(seed, n, 8) < 0.06 THEN 'FROZEN' WHEN pg_temp.dice(seed, n, 8) < 0.1 THEN 'ARCHIVED' ELSE 'ACTIVE' END,
+        CASE
+            WHEN pg_temp.dice(seed, n, 8) < 0.06 THEN 'FROZEN'
+            WHEN pg_temp.dice(seed, n, 8) < 0.1 THEN 'ARCHIVED'
+            ELSE 'ACTIVE'
+        END,
         CASE WHEN pg_temp.dice(seed, n, 9) < 0.96 THEN 'coach' || 1 + floor(pg_temp.dice(seed, n, 10) * coaches) END,
-        CASE WHEN pg_temp.dice(seed, n, 11) < 0.05 THEN (ARRAY['Europe/Berlin', 'Asia/Bangkok', 'America/Chicago'])[1 + n % 3] END,
+        CASE
+            WHEN pg_temp.dice(seed, n, 11) < 0.05
+                THEN (ARRAY['Europe/Berlin', 'Asia/Bangkok', 'America/Chicago'])[1 + n % 3]
+        END,
         date '1965-01-01' + floor(pg_temp.dice(seed, n, 12) * 15000)::int,
         last_seen_at,
         created_at,
@@ -157,7 +164,9 @@ new_meals AS (
 ),
 
 new_videos AS (
-    INSERT INTO spotter_source.technique_videos (studio_id, id, client_id, status, url, exercise_id, exercise_name, created_at)
+    INSERT INTO spotter_source.technique_videos (
+        studio_id, id, client_id, status, url, exercise_id, exercise_name, created_at
+    )
     SELECT
         studio_id, 'video' || n, client_id,
         CASE WHEN pg_temp.dice(seed, n, 23) < 0.02 THEN 'PENDING' ELSE 'REVIEWED' END,

@@ -20,7 +20,8 @@ BEGIN
         IF spotter_private.has_subscribers('inbox_item_opened') THEN
             PERFORM spotter_private.announce_item(new_rows) FROM new_rows WHERE NOT new_rows.imported;
         END IF;
-    ELSIF spotter_private.has_subscribers('inbox_item_opened') OR spotter_private.has_subscribers('inbox_item_closed') THEN
+    ELSIF spotter_private.has_subscribers('inbox_item_opened')
+        OR spotter_private.has_subscribers('inbox_item_closed') THEN
         PERFORM spotter_private.announce_item(new_rows) FROM new_rows
         WHERE ((new_rows.id, new_rows.status = 'DONE') IN (SELECT id, status = 'DONE' FROM old_rows)) IS FALSE;
     END IF;

@@ -2,7 +2,9 @@
 WITH counted (name, size) AS (
     VALUES
     {% for name in names %}
-    ({{ bind[name] }}::text, (SELECT count(*) FROM (SELECT FROM {{ source(name) }} AS present LIMIT 1000) AS sample)){% if not loop.last %},{% endif %}
+    ({{ bind[name] }}::text, (
+        SELECT count(*) FROM (SELECT FROM {{ source(name) }} AS present LIMIT 1000) AS sample
+    )){% if not loop.last %},{% endif %}
 
     {% endfor %}
 ),

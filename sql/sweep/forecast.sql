@@ -10,7 +10,9 @@ SELECT
     {{ owners('new') }} AS owner_ids,
     {{ among('new', ['studio_id', 'auto_key'], 'announcing') }} AS announced,
     new.flow,
-    CASE WHEN new.flow IS NOT NULL THEN jsonb_build_object('evidence', new.evidence, 'metadata', new.metadata) END AS findings
+    CASE
+        WHEN new.flow IS NOT NULL THEN jsonb_build_object('evidence', new.evidence, 'metadata', new.metadata)
+    END AS findings
 FROM starting AS new
 UNION ALL
 SELECT 'reopen', due.studio_id, due.client_id, due.id, {{ owners('due', pinnable=true) }}, FALSE, NULL, NULL

@@ -11,7 +11,9 @@ woken AS (
     UPDATE spotter_private.items AS item
     SET status = 'OPEN', snoozed_until = NULL
     FROM (
-        {% call unchanged_items('rested') %}coalesce(item.snoozed_until <= {{ bind.now }}::timestamptz, FALSE){% endcall %}
+        {% call unchanged_items('rested') %}
+        coalesce(item.snoozed_until <= {{ bind.now }}::timestamptz, FALSE)
+        {% endcall %}
 
     ) AS due
     WHERE item.studio_id = due.studio_id AND item.id = due.id

@@ -12,10 +12,9 @@ trainee in scope, once for each enabled block. With `explaining` the rest are ke
         LIMIT 1
     ))
 {%- endset %}
-{% set gates = [(code('rules.enabled'), code("'off'"))] + [
-    (code('trainee.active'), code("CASE WHEN trainee.deleted THEN 'deleted' WHEN trainee.status = 'FROZEN' THEN 'frozen' ELSE 'not active' END"))
-    if trigger.trainees == 'active' else (code('NOT trainee.deleted'), code("'deleted'"))
-] + ([(holds_plan, code("'holds none of the listed plans'"))] if trigger.needs_plan else []) %}
+{% set in_good_standing %}
+{% if trigger.trainees == 'active' %}trainee.active{% else %}NOT trainee.deleted{% endif %}
+{% endset %}
 rules AS MATERIALIZED (
     SELECT
         effective.*,
@@ -47,9 +46,15 @@ candidates AS NOT MATERIALIZED (
     SELECT
         *{% if explaining %},
         CASE
-            {% for passes, reason in gates %}
-            WHEN ({{ passes }}) IS NOT TRUE THEN {{ reason }}
-            {% endfor %}
+            WHEN NOT rules.enabled THEN 'off'
+            WHEN NOT ({{ in_good_standing }}) THEN CASE
+                WHEN trainee.deleted THEN 'deleted'
+                WHEN trainee.status = 'FROZEN' THEN 'frozen'
+                ELSE 'not active'
+            END
+            {% if trigger.needs_plan %}
+            WHEN {{ holds_plan }} IS NOT TRUE THEN 'holds none of the listed plans'
+            {% endif %}
         END AS ineligible
         {% endif %}
 
@@ -63,7 +68,7 @@ candidates AS NOT MATERIALIZED (
     {% endif %}
     JOIN rules USING (studio_id)
     {% if not explaining %}
-    WHERE {% for passes, reason in gates %}{{ passes }}{% if not loop.last %} AND {% endif %}{% endfor %}
+    WHERE rules.enabled AND {{ in_good_standing }}{% if trigger.needs_plan %} AND {{ holds_plan }}{% endif %}
 
     {% endif %}
 )

@@ -2,7 +2,8 @@
 
 {% macro entity_key(row) %}
 {% set r = code(row) %}
-{{ r }}.type || ':' || {% if trigger.compound_entity %}{{ r }}.entity{% else %}spotter.key_part({{ r }}.entity){% endif %}
+{{ r }}.type || ':'
+    || {% if trigger.compound_entity %}{{ r }}.entity{% else %}spotter.key_part({{ r }}.entity){% endif %}
 
     || CASE WHEN {{ r }}.episode > 1 THEN ':e' || {{ r }}.episode ELSE '' END
 {%- endmacro %}

@@ -14,9 +14,13 @@ LATERAL (
 
 {# Set membership. IS TRUE keeps it a hashed subplan, where a join might be a nested loop. #}
 {% macro among(alias, columns, relation) %}
-(({% for column in columns %}{{ code(alias) }}.{{ code(column) }}{% if not loop.last %}, {% endif %}{% endfor %}) IN (
-    SELECT {% for column in columns %}member.{{ code(column) }}{% if not loop.last %}, {% endif %}{% endfor %} FROM {{ code(relation) }} AS member
+(({{ columns_of(alias, columns) }}) IN (
+    SELECT {{ columns_of('member', columns) }} FROM {{ code(relation) }} AS member
 )) IS TRUE
+{%- endmacro %}
+
+{% macro columns_of(alias, columns) %}
+{% for column in columns %}{{ code(alias ~ '.' ~ column) }}{% if not loop.last %}, {% endif %}{% endfor %}
 {%- endmacro %}
 
 {# A time zone if it is an IANA name, else null. #}

@@ -38,8 +38,11 @@ FROM (
     {% include 'coaching/fragments/studios.sql' %}
     OFFSET 0
 ) AS studio
-CROSS JOIN {% if trigger is defined %}jsonb_to_record({{ bind.entry }}::jsonb){% else %}jsonb_to_recordset({{ bind.catalogue }}::jsonb){% endif %}
-
+{% if trigger is defined %}
+CROSS JOIN jsonb_to_record({{ bind.entry }}::jsonb)
+{% else %}
+CROSS JOIN jsonb_to_recordset({{ bind.catalogue }}::jsonb)
+{% endif %}
     AS entry (type text, enabled boolean, threshold numeric, unit text, title jsonb)
 LEFT JOIN LATERAL (
     SELECT stored.* FROM {{ settings('automations') }} AS stored

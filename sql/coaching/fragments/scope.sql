@@ -19,7 +19,12 @@ What a statement covers, by its `scope`:
 
 {% macro listed_trainees() %}
 {% if scope == 'trainee' %}
-(SELECT {{ bind.studio_id }}::text AS studio_id, {{ bind.client_id }}::text AS client_id, {{ bind.subject_id }}::text AS subject_id)
+(
+    SELECT
+        {{ bind.studio_id }}::text AS studio_id,
+        {{ bind.client_id }}::text AS client_id,
+        {{ bind.subject_id }}::text AS subject_id
+)
 {%- elif listed is defined %}
 {{ listed }}
 {%- else %}
@@ -49,7 +54,10 @@ AND ({{ bind.until_client_id }}::text IS NULL OR {{ client }} COLLATE "default" 
 {% macro trainee_rows(name) %}
 (
     SELECT own.* FROM {{ source(name) }} AS own
-    WHERE {% if wide %}{{ in_scope('own') }}{% else %}own.studio_id = client.studio_id AND own.client_id = client.client_id{% endif %}
-
+    {% if wide %}
+    WHERE {{ in_scope('own') }}
+    {% else %}
+    WHERE own.studio_id = client.studio_id AND own.client_id = client.client_id
+    {% endif %}
 )
 {%- endmacro %}

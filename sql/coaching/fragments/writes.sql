@@ -14,7 +14,8 @@ SELECT
     rtrim(format(
         CASE new.locale WHEN 'en' THEN {{ bind.detail_en }}::text ELSE {{ bind.detail_he }}::text END
         {% for field in trigger.detail_fields %}
-        , coalesce(new.evidence ->> {{ bind['detail_field_' ~ field] }}::text, new.metadata ->> {{ bind['detail_field_' ~ field] }})
+        {% set name = bind['detail_field_' ~ field] %}
+        , coalesce(new.evidence ->> {{ name }}::text, new.metadata ->> {{ name }})
         {% endfor %}
     )),
     {{ bind.priority }}::int, new.evidence, new.metadata, {{ bind.now }}::timestamptz,
@@ -49,14 +50,17 @@ RETURNING status
 
 {# Now, or the end of the quiet hours that a trainee's zone is in. #}
 {% macro next_slot(zone, prompt_until) %}
-CASE WHEN {{ code(prompt_until) }} >= {{ bind.now }}::timestamptz THEN {{ bind.now }}::timestamptz ELSE spotter_private.after_quiet_hours(
-    {{ bind.now }}::timestamptz, {{ code(zone) }},
-    (SELECT quiet.starts FROM spotter_private.quiet_hours AS quiet),
-    (SELECT quiet.ends - quiet.starts FROM spotter_private.quiet_hours AS quiet)
-) END
+CASE
+    WHEN {{ code(prompt_until) }} >= {{ bind.now }}::timestamptz THEN {{ bind.now }}::timestamptz
+    ELSE spotter_private.after_quiet_hours(
+        {{ bind.now }}::timestamptz, {{ code(zone) }},
+        (SELECT quiet.starts FROM spotter_private.quiet_hours AS quiet),
+        (SELECT quiet.ends - quiet.starts FROM spotter_private.quiet_hours AS quiet)
+    )
+END
 {%- endmacro %}
 
-{# Locks those of the planned items that still meet the caller's condition. One that a coach is changing is left to them. #}
+{# Locks the planned items that still meet the caller's condition, skipping any that a coach is changing. #}
 {% macro unchanged_items(relation) %}
 SELECT planned.* FROM {{ code(relation) }} AS planned,
     LATERAL (

@@ -2,7 +2,8 @@
 {% macro node_of(run, id) %}
 LATERAL (
     SELECT found.* FROM spotter_private.flow_nodes AS found
-    WHERE found.studio_id = {{ code(run) }}.studio_id AND found.flow = {{ code(run) }}.flow AND found.node = {{ code(id) }}
+    WHERE found.studio_id = {{ code(run) }}.studio_id AND found.flow = {{ code(run) }}.flow
+        AND found.node = {{ code(id) }}
     LIMIT 1
 )
 {%- endmacro %}
