@@ -3,9 +3,10 @@ One trigger, planned and applied in one statement, so that raising and closing s
 and commit together. `flows` and `messages` leave out the writes that no rule in scope needs.
 #}
 {% from 'coaching/fragments/scope.sql' import wide with context %}
+{% from 'coaching/fragments/episodes.sql' import run_of with context %}
 {% from 'coaching/fragments/lookups.sql' import among %}
 {% from 'coaching/fragments/owners.sql' import owners %}
-{% from 'coaching/fragments/writes.sql' import insert_items, insert_messages, unchanged_items with context %}
+{% from 'coaching/fragments/writes.sql' import detail, insert_items, insert_messages, unchanged_items with context %}
 WITH {% include 'coaching/fragments/plan.sql' %},
 
 new_items AS (
@@ -52,6 +53,7 @@ started AS (
 reopened AS (
     UPDATE spotter_private.items AS item
     SET status = 'OPEN', resolved_at = NULL, resolved_by = NULL, title = due.title,
+        detail = {{ detail('due') }}, evidence = due.evidence, metadata = due.metadata,
         assignee_mode = due.assignee_mode, assignee_coach_ids = due.assignee_coach_ids,
         owner_ids = {{ owners('due', pinnable=true) }}
     FROM (
@@ -62,22 +64,28 @@ reopened AS (
     RETURNING item.id
 ),
 
-revived_runs AS (
+resumed AS (
     UPDATE spotter_private.runs AS run
-    SET anchor = greatest(run.anchor, hit.anchor),
-        status = CASE hit.action WHEN 'reopen' THEN 'running' ELSE run.status END,
-        finished_at = CASE WHEN hit.action = 'extend' THEN run.finished_at END,
-        note = CASE WHEN hit.action = 'extend' THEN run.note END,
-        due_at = CASE hit.action WHEN 'reopen' THEN {{ bind.now }}::timestamptz ELSE run.due_at END
-    FROM decided AS hit
-    WHERE run.studio_id = hit.studio_id AND run.type = hit.type AND run.entity = hit.entity
-        AND run.episode = hit.latest_episode AND hit.block = 0
-        AND (hit.action = 'extend' OR (hit.action = 'reopen' AND run.status = 'cancelled' AND run.flow IS NOT NULL))
+    SET status = 'running', due_at = {{ bind.now }}::timestamptz, finished_at = NULL, note = NULL,
+        muted = run.muted OR {{ bind.muted }}::boolean
+    FROM resuming AS due
+    WHERE run.studio_id = due.studio_id AND run.id = due.id
+    RETURNING run.id
 )
 {%- endif %}
 {%- if trigger.repeats %},
 
-extended AS (
+extended_runs AS (
+    UPDATE spotter_private.runs AS run
+    SET anchor = due.anchor
+    FROM (
+        SELECT past.studio_id, past.id, hit.anchor FROM decided AS hit, {{ run_of('hit') }} AS past
+        WHERE hit.action = 'extend'
+    ) AS due
+    WHERE run.studio_id = due.studio_id AND run.id = due.id
+),
+
+extended_items AS (
     UPDATE spotter_private.items AS item
     SET anchor = due.anchor
     FROM (
@@ -87,7 +95,7 @@ extended AS (
                 SELECT found.studio_id, found.id FROM spotter_private.items AS found
                 WHERE found.studio_id = hit.studio_id AND found.type = hit.type
                     AND found.entity = hit.entity AND found.block = hit.block
-                    AND found.episode = hit.latest_episode
+                    AND found.episode = hit.latest_episode AND found.status <> 'DONE'
                 FOR NO KEY UPDATE SKIP LOCKED
             ) AS past
         WHERE hit.action = 'extend'
@@ -114,8 +122,9 @@ SELECT
     {% if trigger.swept %}(SELECT count(*) FROM reopened){% else %}0{% endif %} AS reopened,
     {% if trigger.repeats %}(SELECT count(*) FROM closed){% else %}0{% endif %} AS closed,
     {% if messages %}(SELECT count(*) FROM queued WHERE status = 'pending'){% else %}0{% endif %} AS messages,
+    {% if flows %}(SELECT count(*) FROM started){% else %}0{% endif %}
+    {% if trigger.swept %} + (SELECT count(*) FROM resumed){% endif %} AS runs,
     {% if flows %}
-    (SELECT count(*) FROM started) AS runs,
     {# In parts, because a branch brings each run of a part to Python. #}
     ARRAY(
         SELECT jsonb_agg(jsonb_build_object('studio_id', studio_id, 'id', id))::text
@@ -123,5 +132,5 @@ SELECT
         GROUP BY part
     ) AS started
     {% else %}
-    0 AS runs, NULL AS started
+    NULL AS started
     {% endif %}

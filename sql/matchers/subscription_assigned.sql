@@ -1,10 +1,11 @@
--- SUBSCRIPTION_ASSIGNED: a subscription was assigned, to a plan in `planIds` if any are given.
+-- SUBSCRIPTION_ASSIGNED: an active subscription was assigned, to one of `planIds` if given.
 -- Threshold: a delay, which the flow waits out. Entity: the subscription.
 {% from 'coaching/fragments/lookups.sql' import one_row %}
 SELECT
     c.*,
     subject.id AS entity,
     CASE
+        WHEN subject.status IS DISTINCT FROM 'ACTIVE' THEN 'the subscription is not active'
         WHEN c.plan_ids <> '{}' AND subject.plan_id <> ALL(c.plan_ids) THEN 'plan {planId} is not listed'
     END AS failed_gate,
     c.now AS anchor,

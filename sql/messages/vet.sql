@@ -2,6 +2,7 @@
 The last look at due messages of one type: drops those that have lost their reason, holds those
 that have run into quiet hours, and returns the rest. Without a `trigger`, the type is off.
 #}
+{% from 'coaching/fragments/episodes.sql' import latest_episode with context %}
 {% from 'coaching/fragments/matching.sql' import plain_matches, still_matches %}
 {% from 'coaching/fragments/trainee_of.sql' import trainee_of with context %}
 {% from 'coaching/fragments/writes.sql' import next_slot with context %}
@@ -34,8 +35,10 @@ vetted AS MATERIALIZED (
             WHEN message.recheck {% if rechecked %}AND NOT {{ still_matches('message') }}{% endif %}
 
                 THEN 'the rule no longer matches'
+            WHEN message.recheck AND latest.episode > message.episode THEN 'a later episode has begun'
         END AS reason
-    FROM due AS message
+    FROM (SELECT *, recheck AS has_history FROM due) AS message
+    LEFT JOIN {{ latest_episode('message') }} AS latest ON TRUE
     LEFT JOIN {{ trainee_of('message') }} AS trainee ON TRUE
 ),
 

@@ -161,6 +161,7 @@ CREATE TABLE spotter_private.outbox (
     finished_at timestamptz,
     attempts integer NOT NULL DEFAULT 0,
     block integer NOT NULL,
+    episode integer NOT NULL,
     recheck boolean NOT NULL,
     studio_id text NOT NULL,
     client_id text NOT NULL,

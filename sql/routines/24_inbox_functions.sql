@@ -52,8 +52,8 @@ LANGUAGE plpgsql AS $$
 BEGIN
     IF (spotter_private.item_for_update(studio_id, id)).status = 'DONE' THEN
         RAISE invalid_parameter_value USING MESSAGE = format('item %s is closed: reopen it first', id);
-    ELSIF until IS NULL OR NOT isfinite(until) THEN
-        RAISE invalid_parameter_value USING MESSAGE = 'a snooze needs a time to end';
+    ELSIF until IS NULL OR until NOT BETWEEN '1970-01-01Z' AND '9999-01-01Z' THEN
+        RAISE invalid_parameter_value USING MESSAGE = 'a snooze needs a time to end, before the year 9999';
     END IF;
     UPDATE spotter_private.items AS i SET status = 'SNOOZED', snoozed_until = until
     WHERE i.studio_id = $1 AND i.id = $2;

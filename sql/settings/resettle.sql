@@ -1,5 +1,14 @@
 {# Renames and reassigns the saved automations' live items, and closes those of removed blocks. #}
+{% from 'coaching/fragments/lookups.sql' import among %}
 WITH {% include 'settings/fragments/resettled.sql' %},
+
+withdrawn AS (
+    UPDATE spotter_private.outbox AS message
+    SET status = 'dropped', finished_at = spotter.now(), note = 'its block was removed'
+    WHERE message.studio_id = ANY({{ bind.studio_ids }}::text[]) AND message.finished_at IS NULL
+        AND EXISTS (SELECT FROM removed_blocks)
+        AND {{ among('message', ['studio_id', 'type', 'block'], 'removed_blocks') }}
+),
 
 changed AS (
     UPDATE spotter_private.items AS item

@@ -17,6 +17,8 @@ FROM starting AS new
 UNION ALL
 SELECT 'reopen', due.studio_id, due.client_id, due.id, {{ owners('due', pinnable=true) }}, FALSE, NULL, NULL
 FROM reopening AS due
+UNION ALL
+SELECT 'resume', resuming.studio_id, NULL, resuming.id, NULL, FALSE, NULL, NULL FROM resuming
 {% if trigger.repeats %}
 UNION ALL
 SELECT 'close', lapsed.studio_id, NULL, lapsed.id, NULL, FALSE, NULL, NULL FROM lapsed

@@ -1,3 +1,6 @@
+import random
+
+import psycopg
 import pytest
 
 from spotter import InvalidInput, NotFound
@@ -134,3 +137,31 @@ def test_another_studios_item_cannot_be_touched(lapsed):
     with pytest.raises(NotFound, match="no trainee 'c1'"):
         lapsed.spotter.add_item(lapsed.conn, "s2", "c1", "Hello")
     assert lapsed.statuses() == {FIRST: "OPEN"}
+
+
+def test_a_reopened_item_shows_todays_facts(platform):
+    platform.add("clients", "c1")
+    platform.add("subscriptions", "sub")
+    for days in (6, 60, 1):
+        platform.change("subscriptions", "sub", ends_at=ahead(days))
+        platform.sweep()
+    assert platform.item("PLAN_EXPIRING:c1")["detail"] == "The plan ends on 2026-06-11."
+
+
+def test_an_absurd_id_or_threshold_does_not_fail_its_studio(lapsed):
+    lapsed.add("clients", random.Random(1).randbytes(1342).hex(), last_seen_at=ago(9))
+    lapsed.configure("MILESTONE", thresholdValue=5e6)
+    lapsed.change("clients", "c1", birth_date="1990-06-10")
+    assert lapsed.sweep().total.raised == 1
+
+
+def test_inbox_calls_take_integer_ids_and_never_list_every_studio(platform, dsn):
+    platform.studio("7")
+    platform.add("clients", "8", studio_id="7")
+    with psycopg.connect(dsn) as host:
+        for studio, limit in [(None, 1), (7, -1)]:
+            with pytest.raises(InvalidInput):
+                platform.spotter.inbox(host, studio, limit=limit)
+        item = platform.spotter.add_item(host, 7, 8, "Call")
+        assert platform.spotter.inbox(host, 7, client_id=8) == [item]
+        assert platform.spotter.export_automations(host, [7]) == []

@@ -305,3 +305,34 @@ def test_item_events_are_written_only_for_a_subscriber(platform, tmp_path):
         ("inbox_item_closed", "INACTIVE:c1"),
         ("inbox_item_opened", "INACTIVE:c1:e2"),
     ]
+
+
+def test_a_busy_studios_events_wait_without_holding_up_another_studio(platform, dsn):
+    platform.crowd(2, studios=2)
+    platform.conn.execute(
+        "SELECT spotter.client_changed('gym' || n, 'c' || n) FROM generate_series(1, 2) AS n"
+    )
+    with psycopg.connect(dsn) as host:
+        host.execute("SELECT spotter_private.lock_studios('{gym1}')")
+        for minutes in range(7):
+            platform.drain(ahead(minutes=minutes))
+        assert platform.open_keys() == ["INACTIVE:c2"]
+    platform.drain(ahead(minutes=8))
+    assert platform.open_keys() == ["INACTIVE:c1", "INACTIVE:c2"]
+    assert set(platform.task_statuses("client_changed")) == {"succeeded"}
+
+
+def test_a_subscription_cancelled_before_the_worker_runs_raises_nothing(subscribed):
+    subscribed.configure("SUBSCRIPTION_ASSIGNED", **TELL)
+    subscribed.conn.execute("SELECT spotter.subscription_assigned('s1', 'sub')")
+    subscribed.change("subscriptions", "sub", status="CANCELLED")
+    assert subscribed.drain() == subscribed.items() == []
+
+
+def test_pipeline_mode_and_other_encodings_do_no_harm(forms, dsn):
+    with psycopg.connect(dsn) as host, host.pipeline():
+        with pytest.raises(NotFound):
+            call(forms, "form_filled", "nope", host)
+        assert keys(call(forms, "form_filled", "r1", host)) == ["FORM_FILLED:r1"]
+    with psycopg.connect(dsn, client_encoding="LATIN1") as host:
+        assert call(forms, "form_filled", "r1", host).queued

@@ -145,3 +145,23 @@ def test_a_studio_that_is_being_written_holds_up_no_other(platform, dsn, cli):
         assert eventually(platform.open_keys) == ["INACTIVE:c2:fx:call"]
     assert worker.wait() == 0
     assert len(platform.open_keys()) == 2
+
+
+def test_a_corrected_threshold_reopens_the_items_of_a_run_that_still_waits(platform):
+    platform.crowd(1)
+    seen = []
+    for days in (7, 70, 7):
+        start(platform, CALL, PAUSE, HELLO, thresholdValue=days)
+        seen.append(platform.open_keys())
+    assert seen == [["INACTIVE:c1:fx:call"], [], ["INACTIVE:c1:fx:call"]]
+
+
+def test_no_messages_silences_a_run_that_it_resumes(platform):
+    platform.crowd(1)
+    start(platform, PAUSE, HELLO)
+    platform.configure("INACTIVE", enabled=False)
+    platform.drain(ahead(2))
+    platform.configure("INACTIVE")
+    assert platform.sweep(ahead(2), dry_run=True).total.runs == 1
+    assert platform.sweep(ahead(2), no_messages=True).total.runs == 1
+    assert (platform.drain(ahead(2)), places(platform)) == ([], [("completed", None)])

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import threading
 from datetime import timedelta
@@ -107,7 +108,7 @@ def test_a_failed_send_is_retried_alone(platform):
     def flaky(message):
         attempts.append(message.client_id)
         if len(attempts) == 2:
-            raise ConnectionError("https://push.example/?key=hunter2")
+            raise asyncio.CancelledError("https://push.example/?key=hunter2")
 
     platform.drain(sender=flaky)
     assert "hunter2" not in str(platform.messages())
@@ -166,3 +167,22 @@ def test_the_webhook_is_signed_and_an_error_status_is_retried(platform, cli):
         ("pending", "the webhook answered 503"),
     ]
     assert "hunter2" not in log + json.dumps(cli.json("messages"))
+
+
+def test_the_held_message_of_a_removed_block_is_dropped(platform):
+    platform.crowd(1)
+    platform.configure("INACTIVE", tasks=[{}, {"notify": True, "notifyBody": "Hi"}])
+    platform.sweep(NIGHT)
+    platform.configure("INACTIVE", tasks=[{"ordinal": 0}])
+    assert (platform.drain(MORNING), statuses(platform)) == ([], ["dropped"])
+
+
+def test_only_the_latest_episodes_message_is_sent(platform):
+    miss(platform, now=NIGHT)
+    platform.configure(
+        "INACTIVE", thresholdValue=6, thresholdUnit="hours", notify=True, notifyBody="Hi"
+    )
+    platform.change("clients", "c1", last_seen_at=ahead(hours=11))
+    platform.sweep(ahead(hours=12))
+    platform.sweep(ahead(hours=18))
+    assert [message.body for message in platform.drain(MORNING)] == ["Hi"]

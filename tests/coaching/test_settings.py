@@ -1,5 +1,7 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,7 +9,9 @@ from hypothesis import strategies as st
 from spotter import InvalidInput
 from spotter.coaching.settings import parse_settings
 from spotter.coaching.settings_rows import SettingsRows
+from spotter.db.connection import connect
 from tests.support.platform import NOW, SHIPPED, ago
+from tests.support.processes import wait_for_blocked
 
 FULL = {
     "studioId": "s1",
@@ -219,3 +223,15 @@ def test_a_switch_to_blocks_strands_no_flow_item(platform):
     platform.change("clients", "c1", last_seen_at=NOW)
     platform.sweep()
     assert platform.statuses() == {"INACTIVE:c1:fx:a": "DONE", "INACTIVE:c1:t2": "DONE"}
+
+
+def test_a_save_gives_way_to_a_coach_who_holds_an_item(two_blocks, dsn):
+    spotter, (first, second) = two_blocks.spotter, (item["id"] for item in two_blocks.items())
+    with ThreadPoolExecutor() as pool, connect(dsn) as saver, psycopg.connect(dsn) as coach:
+        coach.execute("SET deadlock_timeout = '1min'")
+        spotter.close_item(coach, "s1", first)
+        saving = pool.submit(spotter.save_automations, saver, FULL | {"name": "New"})
+        wait_for_blocked(two_blocks.conn)
+        spotter.reopen_item(coach, "s1", second)
+        coach.commit()
+        assert saving.result().saved == 1

@@ -117,6 +117,7 @@ def test_a_source_emptied_by_a_restore_fails_its_triggers_until_forced(platform)
     platform.sweep()
     platform.conn.execute("TRUNCATE spotter_source.workout_logs")
     for _ in range(2):
+        platform.sweep(force=True, types=["MILESTONE"])
         report = platform.sweep(failing=True)
         assert {failure.type for failure in report.failures} == {"NO_WORKOUT", "AEROBIC_MISSED"}
     assert platform.spotter.client_changed(platform.conn, "s1", "c1").queued

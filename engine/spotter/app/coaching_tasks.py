@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spotter.coaching.batch_sweep import Findings
-from spotter.coaching.events import EVENTS, Event
+from spotter.coaching.events import EVENTS, Event, NotNow, Outcome
 from spotter.coaching.flow_runs import advance_due_runs, due_runs
 from spotter.coaching.library import Library
 from spotter.coaching.outbox import Delivery, due_messages
@@ -25,6 +25,7 @@ from spotter.db.templates import sql
 from spotter.errors import NotFound, SpotterError
 from spotter.runtime.builtins import Bundle, CoreEvent, SystemTask
 from spotter.runtime.signals import Interrupted, Retry, TaskError
+from spotter.runtime.tasks import enqueue
 
 if TYPE_CHECKING:
     from spotter.runtime.worker.task import SystemTaskRun
@@ -126,17 +127,26 @@ class _Work:
         try:
             with self._transaction(task) as conn:
                 called_at = called_at and datetime.fromisoformat(called_at)
-                event = Event(
-                    conn, self.library, name, studio_id, id, called_at=called_at, patient=True
-                )
-                outcome = event.handle()
+                outcome = Event(
+                    conn, self.library, name, studio_id, id, called_at=called_at
+                ).handle()
+        except NotNow:
+            outcome = Outcome(queued=True)
         except NotFound:
             raise
         except SpotterError as error:
             raise _retry(task, str(error)) from None
         if outcome.errors:
             raise _retry(task, "; ".join(outcome.errors))
+        if outcome.queued:
+            self._come_back_later(name, task)
         return outcome.counts()
+
+    def _come_back_later(self, name: str, task: SystemTaskRun) -> None:
+        """A busy studio is no failure, and waiting for it would hold up other studios' events."""
+        with task.transaction() as conn:
+            delay = min(_PAUSE_FOR_BUSY_STUDIO * 1.5**task.depth, 120)
+            enqueue(conn, "core", name, task.data, delay=delay)
 
     def runs_are_due(self, conn: Connection, now: datetime | None) -> bool:
         return bool(due_runs(conn, self.library, now, limit=1))
@@ -185,7 +195,7 @@ def _fail_on(findings: Findings) -> None:
     for failure in findings.failures:
         log.error(
             "%s failed for studio %r: %s",
-            failure.type or "owner sync",
+            failure.type or "the sweep",
             failure.studio_id,
             failure.error,
         )

@@ -42,11 +42,11 @@ def inbox() -> None:
 @target.target_options
 def list_(status: str, type: str | None, limit: int | None, as_json: bool, **filters: Any) -> None:
     """List items, the most urgent first."""
-    from spotter.coaching.inbox import Inbox
+    from spotter.coaching.inbox import list_items
 
     statuses = ["OPEN", "SNOOZED", "DONE"] if status == "all" else [status.upper()]
-    items = Inbox().inbox(
-        target.connection(), statuses=statuses, type=type and type.upper(), limit=limit, **filters
+    items = list_items(
+        target.connection(), statuses, type=type and type.upper(), limit=limit, **filters
     )
     print_rows(items, COLUMNS, as_json, limit)
 

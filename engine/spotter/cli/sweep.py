@@ -82,7 +82,7 @@ def print_report(report: SweepReport) -> None:
 def _print_failures(report: SweepReport) -> None:
     studios = defaultdict(list)
     for failure in report.failures:
-        studios[failure.type or "Owner sync", failure.error].append(failure.studio_id or "all")
+        studios[failure.type or "The sweep", failure.error].append(failure.studio_id or "all")
     for (step, error), ids in studios.items():
         where = f"studio {ids[0]}" + (f" and {len(ids) - 1:,} more" if ids[1:] else "")
         say(f"{step} failed for {where}: {error}", err=True)

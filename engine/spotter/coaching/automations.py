@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+
+import psycopg
 
 from spotter.coaching.catalogue import as_parameter
 from spotter.coaching.library import Library
 from spotter.coaching.settings import Automation, parse_settings, refuse
 from spotter.coaching.settings_rows import RemovedBlocks, SettingsRows
 from spotter.coaching.sources import OWNER_SOURCES
-from spotter.coaching.studios import live_studios, require_studios
+from spotter.coaching.studios import as_text, live_studios, require_studios
 from spotter.coaching.tally import Tally
 from spotter.coaching.transaction import Conditions, as_a_guest, take_studios
 from spotter.db.connection import Connection
@@ -46,8 +49,15 @@ class Change:
 def save(conn: Connection, library: Library, document: Any) -> Saved:
     """Save all or none, and bring the automations' live items in line."""
     automations = parse_settings(document, library)
-    tally = Tally()
     library.require_in_force(conn)
+    # A host that changes one item and then reopens another takes our locks in the other order.
+    with suppress(psycopg.errors.DeadlockDetected):
+        return _store(conn, library, automations)
+    return _store(conn, library, automations)
+
+
+def _store(conn: Connection, library: Library, automations: list[Automation]) -> Saved:
+    tally = Tally()
     with as_a_guest(conn, library):
         take_studios(conn, library, sorted({each.studio_id for each in automations}), wait=True)
         Conditions.read(conn, library).require(OWNER_SOURCES)
@@ -83,7 +93,7 @@ def check_change(conn: Connection, library: Library, automations: list[Automatio
 
 
 def export(conn: Connection, library: Library, studio_ids: list[str] | None = None) -> list[Any]:
-    rows = library.statement("settings/documents").rows(conn, studio_ids=studio_ids)
+    rows = library.statement("settings/documents").rows(conn, studio_ids=as_text(studio_ids))
     return [row.document for row in rows]
 
 
@@ -95,13 +105,7 @@ def effective(conn: Connection, library: Library, studio_ids: list[str] | None =
             studio_ids=require_studios(conn, library, studio_ids),
             catalogue=as_parameter(library.catalogue.values()),
         )
-    return [
-        row._replace(
-            enabled=row.enabled and row.type in library.triggers,
-            unit=row.unit if library.catalogue[row.type].timed else None,
-        )
-        for row in rows
-    ]
+    return [row._replace(enabled=row.enabled and row.type in library.triggers) for row in rows]
 
 
 def _removed_blocks(old: dict[str, Any], new: Automation) -> set[int]:

@@ -90,11 +90,7 @@ class BatchSweep:
             return work(self.scope.only(some), self._staged and len(some) == len(studio_ids))
 
         started = time.perf_counter()
-        tallies: list[Tally] = []
-        if objection := self.conditions.objection(reads):
-            errors = dict.fromkeys(studio_ids, objection)
-        else:
-            tallies, errors = isolating(self.conn, studio_ids, attempt)
+        tallies, errors = self.conditions.isolating(self.conn, reads, studio_ids, attempt)
         self.findings.fail(type, errors)
         for tally in [*tallies, Tally(seconds=time.perf_counter() - started)]:
             self.findings.steps[type].add(tally)

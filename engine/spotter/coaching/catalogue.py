@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from spotter.coaching.validation import problems_in
+from spotter.coaching.validation import MAX_DAYS, problems_in
 from spotter.errors import InvalidInput
 
 MANUAL = "MANUAL"
@@ -32,7 +32,7 @@ class Trigger(BaseModel):
     enabled: bool = False
     priority: Annotated[int, Field(ge=1, le=3)] = 2
     measure: Literal["span", "days_ahead", "delay", "percent", "rating", "number", "none"] = "span"
-    threshold: Annotated[int | float, Field(ge=0, le=36500)] | None = None
+    threshold: Annotated[int | float, Field(ge=0, le=MAX_DAYS)] | None = None
     unit: Literal["minutes", "hours", "days"] = "days"
     swept: bool = True
     repeats: bool = True
@@ -78,7 +78,8 @@ class Trigger(BaseModel):
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
-        return self.model_dump(include={"type", "enabled", "threshold", "unit", "title"})
+        fields = self.model_dump(include={"type", "enabled", "threshold", "title"})
+        return {**fields, "unit": self.unit if self.timed else None}
 
     @cached_property
     def binds(self) -> dict[str, Any]:

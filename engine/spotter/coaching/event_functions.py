@@ -80,6 +80,8 @@ class EventFunctions:
         self.library.require_match(found)
         if found.isolation == "serializable":
             raise NotNow("our reads could make the caller's commit fail")
+        if event.conn.info.encoding != "utf-8":
+            raise NotNow("the connection's encoding cannot carry every studio's texts")
         event.stale_snapshot = found.isolation == "repeatable read"
         outcome = event.handle()
         self.library.statement("events/leave").run(event.conn, lock_timeout=found.lock_timeout)

@@ -69,8 +69,6 @@ class Event:
     id: str
     now: datetime | None = None
     called_at: datetime | None = None
-    patient: bool = False
-    """Whether it may wait for the studio, which only a worker does."""
     stale_snapshot: bool = False
     """Whether the transaction cannot see what was committed before it took a lock."""
 
@@ -106,7 +104,7 @@ class Event:
     def _take_studio(self) -> Conditions:
         if self.stale_snapshot:
             raise NotNow("the transaction's snapshot may be older than the last sweep")
-        if not take_studios(self.conn, self.library, [self.studio_id], wait=self.patient):
+        if not take_studios(self.conn, self.library, [self.studio_id]):
             raise NotNow("another transaction is writing this studio")
         return Conditions.read(self.conn, self.library, self.now)
 
@@ -131,6 +129,8 @@ class Event:
                             in_use[type], scope, self.now or datetime.fromisoformat(subject.now)
                         )
                     )
+            except NotNow:
+                outcome.queued = True
             except (psycopg.Error, SpotterError) as error:
                 if self.conn.closed:
                     raise

@@ -8,7 +8,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from spotter.coaching.validation import Body, Document, FormTypes, Id, Ids, Name, Unit, seconds_in
+from spotter.coaching.validation import (
+    MAX_DAYS,
+    Body,
+    Document,
+    FormTypes,
+    Id,
+    Ids,
+    Name,
+    Unit,
+    seconds_in,
+)
 from spotter.runtime.expressions import ExpressionError, compile_condition
 
 MAX_NODES = 50
@@ -54,7 +64,7 @@ class MessageNode(_Step):
 
 class WaitNode(_Step):
     type: Literal["wait"]
-    value: Annotated[float, Field(ge=0, le=36500)]
+    value: Annotated[float, Field(ge=0, le=MAX_DAYS)]
     unit: Unit = "days"
 
 

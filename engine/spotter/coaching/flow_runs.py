@@ -4,12 +4,12 @@ import json
 import logging
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import reduce
 from itertools import groupby, islice
 from typing import Any
 
 from spotter.coaching.batches import STUDIOS_PER_BATCH
 from spotter.coaching.catalogue import Trigger
-from spotter.coaching.isolation import isolating
 from spotter.coaching.library import Library
 from spotter.coaching.raising import advance_runs
 from spotter.coaching.tally import Tally
@@ -83,15 +83,10 @@ def _advance(
         )
         return advance_runs(conn, library, trigger, surviving, conditions.now)
 
-    total = Tally()
-    if objection := conditions.objection({*library.reads(trigger), "subscriptions"}):
-        errors = dict.fromkeys(ids, objection)
-    else:
-        tallies, errors = isolating(conn, list(ids), attempt)
-        for tally in tallies:
-            total.add(tally)
+    reads = {*library.reads(trigger), "subscriptions"}
+    tallies, errors = conditions.isolating(conn, reads, list(ids), attempt)
     for studio, error in errors.items():
         log.error("%s runs of studio %r are postponed: %s", trigger.type, studio, error)
         postpone = library.statement("flows/postpone")
         postpone.run(conn, runs=as_list(ids, [studio]), now=conditions.now, error=error)
-    return total
+    return reduce(Tally.add, tallies, Tally())

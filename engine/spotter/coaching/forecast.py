@@ -42,6 +42,8 @@ def forecast(
     for row in statement.run(conn, **{**(injected or {}), **trigger.binds, **scope.binds}, now=now):
         if row.change == "start":
             runs.append(row)
+        elif row.change == "resume":
+            result.tally.runs += 1
         elif row.change == "close":
             result.closed_ids.add(row.id)
         else:
@@ -49,7 +51,8 @@ def forecast(
             result.tally.raised += row.change == "raise"
             result.tally.reopened += row.change == "reopen"
             result.tally.messages += row.announced
-    result.tally.closed, result.tally.runs = len(result.closed_ids), len(runs)
+    result.tally.closed = len(result.closed_ids)
+    result.tally.runs += len(runs)
     if runs:
         _add_first_steps(conn, library, runs, injected or {}, result)
     return result

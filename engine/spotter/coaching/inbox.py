@@ -20,7 +20,7 @@ class Inbox:
     def inbox(
         self,
         conn: Connection,
-        studio_id: str | None,
+        studio_id: str,
         *,
         coach_id: str | None = None,
         client_id: str | None = None,
@@ -29,16 +29,10 @@ class Inbox:
         limit: int | None = None,
     ) -> list[Item]:
         """Rows of `spotter.inbox`, the most urgent first."""
-        rows = sql("inbox/list", live_only="DONE" not in statuses).rows(
-            conn,
-            studio_id=studio_id,
-            coach_id=coach_id,
-            client_id=client_id,
-            type=type,
-            statuses=list(statuses),
-            limit=limit,
-        )
-        return [row._asdict() for row in rows]
+        if studio_id is None:  # An unset variable must not list every studio's items.
+            raise InvalidInput("the inbox needs a studio")
+        filters = {"coach_id": coach_id, "client_id": client_id, "type": type, "limit": limit}
+        return list_items(conn, statuses, studio_id=studio_id, **filters)
 
     def close_item(self, conn: Connection, studio_id: str, id: int) -> Item:
         return _change(conn, "close", studio_id=studio_id, id=id)
@@ -84,6 +78,20 @@ class Inbox:
         )
 
 
+def list_items(conn: Connection, statuses: Sequence[str], **filters: Any) -> list[Item]:
+    """A filter that is None, the studio's included, lets everything through."""
+    statement = sql("inbox/list", live_only="DONE" not in statuses)
+    with refusals(conn):
+        rows = statement.rows(conn, statuses=list(statuses), **_with_text_ids(filters))
+    return [row._asdict() for row in rows]
+
+
 def _change(conn: Connection, action: str, **values: Any) -> Item:
     with refusals(conn):
-        return dict(sql(f"inbox/{action}").row(conn, **values)._asdict())
+        return dict(sql(f"inbox/{action}").row(conn, **_with_text_ids(values))._asdict())
+
+
+def _with_text_ids(values: dict[str, Any]) -> dict[str, Any]:
+    """Hosts with integer or UUID keys pass them as they are."""
+    ids = {name: str(id) for name, id in values.items() if name.endswith("_id") and id is not None}
+    return {**values, **ids, "coach_ids": [str(id) for id in values.get("coach_ids", ())]}

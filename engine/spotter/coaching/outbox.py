@@ -11,7 +11,6 @@ from itertools import groupby
 from typing import Any
 
 from spotter.coaching.flow_runs import as_list
-from spotter.coaching.isolation import isolating
 from spotter.coaching.library import Library
 from spotter.coaching.senders import Message, Sender
 from spotter.coaching.transaction import Conditions, OpenTransaction
@@ -76,11 +75,8 @@ class Delivery:
                 now=conditions.now,
             )
 
-        passed: list[list[Any]] = []
-        if objection := conditions.objection(self.library.reads(trigger) if trigger else ()):
-            errors = dict.fromkeys(ids, objection)
-        else:
-            passed, errors = isolating(conn, list(ids), attempt)
+        reads = self.library.reads(trigger) if trigger else ()
+        passed, errors = conditions.isolating(conn, reads, list(ids), attempt)
         for studio, error in errors.items():
             log.error("%s messages of studio %r are postponed: %s", type, studio, error)
             postpone = self.library.statement("messages/postpone")

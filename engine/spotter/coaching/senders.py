@@ -45,7 +45,7 @@ class Sender:
                 asyncio.run(result)
         except Undelivered as error:
             return str(error)
-        except (Exception, SystemExit) as error:
+        except BaseException as error:  # Even a CancelledError must fail only this message.
             return f"the sender raised {type(error).__name__}"
         return None
 

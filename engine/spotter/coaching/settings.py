@@ -9,6 +9,7 @@ from spotter.coaching.catalogue import Trigger
 from spotter.coaching.flow_definition import Flow
 from spotter.coaching.library import Library
 from spotter.coaching.validation import (
+    MAX_DAYS,
     SECONDS_PER_UNIT,
     Body,
     Document,
@@ -24,7 +25,6 @@ from spotter.documents import format_path, require_storable
 from spotter.errors import InvalidInput, NotFound
 
 MAX_BLOCKS = 5
-MAX_DAYS = 36_500
 _SHOWN_PROBLEMS = 50
 
 Path = tuple[str | int, ...]

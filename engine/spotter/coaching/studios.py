@@ -10,6 +10,10 @@ from spotter.db.connection import Connection
 from spotter.errors import NotFound
 
 
+def as_text(ids: Iterable[object] | None) -> list[str] | None:
+    return None if ids is None else [str(id) for id in ids]
+
+
 def live_studios(
     conn: Connection, library: Library, among: list[str] | None = None, *, deleted_too: bool = False
 ) -> list[str]:
@@ -19,6 +23,7 @@ def live_studios(
 
 def require_studios(conn: Connection, library: Library, named: list[str] | None) -> list[str]:
     """The live ones of the named studios, or all. A name that is no studio is an error."""
+    named = as_text(named)
     if named and (
         unknown := set(named) - set(live_studios(conn, library, named, deleted_too=True))
     ):

@@ -42,6 +42,10 @@ class SweepOptions:
     batch_size: int = TRAINEES_PER_BATCH
     timeouts: Timeouts = field(default_factory=Timeouts)
 
+    @property
+    def whole(self) -> bool:
+        return not (self.studio_ids or self.client_id or self.types)
+
 
 @dataclass
 class SweepReport(Findings):
@@ -144,7 +148,8 @@ class Sweep:
     def _count_sources(self, conn: Connection, names: Sequence[str]) -> None:
         if names:
             statement = self.library.statement("sweep/count_sources", names=tuple(names))
-            statement.run(conn, force=self.options.force, **{name: name for name in names})
+            force = self.options.force and self.options.whole
+            statement.run(conn, force=force, **{name: name for name in names})
 
     def _studios_of_trainee(
         self, conn: Connection, studios: list[str], client_id: str
@@ -227,7 +232,7 @@ class Sweep:
             conn,
             seconds=report.seconds,
             now=now,
-            whole=not (options.studio_ids or options.client_id or options.types),
+            whole=options.whole,
             steps=json.dumps(
                 [{"type": type, **step.counts()} for type, step in report.steps.items()]
             ),

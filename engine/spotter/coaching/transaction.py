@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Self
 
-from spotter.coaching.isolation import isolating
+from spotter.coaching.isolation import Result, isolating
 from spotter.coaching.library import Library
 from spotter.db.connection import Connection, atomic
 from spotter.errors import InvalidInput, SpotterError
@@ -27,7 +27,7 @@ def setting(name: str, default: float, least: float, most: float) -> float:
 class Timeouts:
     """In seconds."""
 
-    statement: float = field(default_factory=lambda: setting("STATEMENT_TIMEOUT", 60, 0.001, 86400))
+    statement: float = field(default_factory=lambda: setting("STATEMENT_TIMEOUT", 30, 0.001, 86400))
     lock: float = field(default_factory=lambda: setting("LOCK_TIMEOUT", 5, 0.001, 86400))
 
 
@@ -89,6 +89,18 @@ class Conditions:
                 "if that is intended, run `spotter sweep --force`"
             )
         return None
+
+    def isolating(
+        self,
+        conn: Connection,
+        sources: Iterable[str],
+        studio_ids: Sequence[str],
+        attempt: Callable[[Sequence[str]], Result],
+    ) -> tuple[list[Result], dict[str, str]]:
+        """`isolating`, for work that reads these sources."""
+        if objection := self.objection(sources):
+            return [], dict.fromkeys(studio_ids, objection)
+        return isolating(conn, studio_ids, attempt)
 
     def require(self, sources: Iterable[str]) -> None:
         if objection := self.objection(sources):

@@ -8,6 +8,7 @@ from pydantic.alias_generators import to_camel
 
 from spotter.documents import format_path
 
+MAX_DAYS = 36_500
 SECONDS_PER_UNIT = {"minutes": 60, "hours": 3600, "days": 86_400}
 
 

@@ -55,7 +55,8 @@ def atomic(conn: Connection) -> Iterator[None]:
         yield
     except BaseException:
         if not conn.closed:
-            conn.execute("ROLLBACK TO spotter; RELEASE spotter", prepare=False)
+            conn.execute("ROLLBACK TO spotter", prepare=False)
+            conn.execute("RELEASE spotter", prepare=False)
         raise
     conn.execute("RELEASE spotter", prepare=False)
 

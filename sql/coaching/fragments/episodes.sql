@@ -32,7 +32,19 @@ LATERAL (
             AND run.entity = {{ r }}.entity
     ) AS past
     WHERE {{ r }}.has_history
-    ORDER BY past.episode DESC, past.resolved_at IS NULL DESC, past.ended_by_engine DESC, past.key DESC
+    ORDER BY
+        past.episode DESC, past.resolved_at IS NULL DESC, past.anchor DESC, past.ended_by_engine DESC, past.key DESC
+    LIMIT 1
+)
+{%- endmacro %}
+
+{# The flow run of a row's `latest_episode`, if it has one. #}
+{% macro run_of(row) %}
+{% set r = code(row) %}
+LATERAL (
+    SELECT found.* FROM spotter_private.runs AS found
+    WHERE {{ r }}.block = 0 AND found.studio_id = {{ r }}.studio_id AND found.type = {{ r }}.type
+        AND found.entity = {{ r }}.entity AND found.episode = {{ r }}.latest_episode
     LIMIT 1
 )
 {%- endmacro %}
@@ -45,7 +57,11 @@ CASE
     {% endif %}
     WHEN {{ l }}.episode IS NULL THEN 'start'
     {% if trigger.repeats %}
-    WHEN {{ l }}.resolved_at IS NULL THEN CASE WHEN {{ r }}.anchor > {{ l }}.anchor THEN 'extend' END
+    WHEN {{ l }}.resolved_at IS NULL THEN CASE
+        WHEN {{ r }}.anchor > {{ l }}.anchor THEN 'extend'
+        {# A run that is under way may have items that the engine closed meanwhile. #}
+        WHEN {{ l }}.status = 'running' THEN 'reopen'
+    END
     WHEN {{ r }}.anchor > {{ l }}.anchor THEN CASE WHEN NOT {{ r }}.once THEN 'start' END
     {% endif %}
     {% if trigger.swept %}

@@ -1,11 +1,11 @@
 {#
 What one trigger would change, as read-only CTEs: `decided`, `starting`, `announcing`,
-`reopening` and `lapsed`. The sweep and the event functions add the writes.
+`reopening`, `resuming` and `lapsed`. The sweep and the event functions add the writes.
 #}
 {% from 'coaching/fragments/scope.sql' import in_scope with context %}
 {% from 'coaching/fragments/lookups.sql' import among %}
 {% from 'coaching/fragments/matching.sql' import is_judged, still_matches %}
-{% from 'coaching/fragments/episodes.sql' import action, block_suffix, entity_key, latest_episode with context %}
+{% from 'coaching/fragments/episodes.sql' import action, block_suffix, entity_key, latest_episode, run_of with context %}
 {% include 'coaching/fragments/candidates.sql' %},
 
 {% if trigger.repeats %}
@@ -15,10 +15,6 @@ live AS MATERIALIZED (
         NOT item.kept_open AND coalesce(item.snoozed_until <= {{ bind.now }}::timestamptz, TRUE) AS closable
     FROM spotter_private.items AS item
     WHERE {{ in_scope('item') }} AND item.type = {{ bind.type }} AND item.resolved_at IS NULL
-    UNION ALL
-    SELECT run.studio_id, run.id, run.entity, 0, run.anchor, FALSE
-    FROM spotter_private.runs AS run
-    WHERE {{ in_scope('run') }} AND run.type = {{ bind.type }} AND run.finished_at IS NULL
 ),
 
 {% endif %}
@@ -49,7 +45,8 @@ decided AS MATERIALIZED (
     SELECT hit.*, latest.episode AS latest_episode, {{ action('hit', 'latest') }} AS action
     FROM matches AS hit
     LEFT JOIN {{ latest_episode('hit') }} AS latest ON TRUE
-    WHERE hit.findings IS NOT NULL
+    {# A longer id would not fit an index entry, and would fail its whole studio. #}
+    WHERE hit.findings IS NOT NULL AND octet_length(hit.entity || hit.client_id) <= 800
 ),
 
 starting AS NOT MATERIALIZED (
@@ -78,7 +75,8 @@ announcing AS NOT MATERIALIZED (
 reopening AS MATERIALIZED (
     SELECT
         item.studio_id, item.id, item.auto_key, item.pinned_coach_ids,
-        hit.client_id, hit.primary_coach_id, hit.other_coach_ids,
+        hit.client_id, hit.primary_coach_id, hit.other_coach_ids, hit.locale,
+        coalesce(hit.findings[1], '{}') AS evidence, coalesce(hit.findings[2], '{}') AS metadata,
         CASE WHEN item.node IS NULL THEN hit.title ELSE item.title END AS title,
         CASE WHEN item.node IS NULL THEN hit.assignee_mode ELSE item.assignee_mode END AS assignee_mode,
         CASE
@@ -90,9 +88,17 @@ reopening AS MATERIALIZED (
             WHERE past.studio_id = hit.studio_id AND past.type = hit.type AND past.entity = hit.entity
                 AND past.block = hit.block AND past.episode = hit.latest_episode
                 AND past.resolved_by IN ('auto', 'settings')
+                {% if trigger.repeats %}
+                AND past.anchor >= hit.anchor
+                {% endif %}
             OFFSET 0
         ) AS item
     WHERE hit.action = 'reopen'
+),
+
+resuming AS MATERIALIZED (
+    SELECT run.studio_id, run.id FROM decided AS hit, {{ run_of('hit') }} AS run
+    WHERE hit.action = 'reopen' AND run.status = 'cancelled' AND run.flow IS NOT NULL
 )
 {%- endif %}
 {%- if trigger.repeats %},

@@ -19,7 +19,7 @@ SELECT
     gauge.threshold::float8 * CASE gauge.unit
         WHEN 'minutes' THEN interval '1 minute'
         WHEN 'hours' THEN interval '1 hour'
-        ELSE interval '24 hours'
+        WHEN 'days' THEN interval '24 hours'
     END AS span,
     coalesce(block.assignee_mode, automation.assignee_mode, 'RESPONSIBLE') AS assignee_mode,
     coalesce(block.assignee_coach_ids, automation.assignee_coach_ids, '{}') AS assignee_coach_ids,

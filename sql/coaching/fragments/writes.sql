@@ -1,6 +1,17 @@
 {# The one way an automatic item, and the one way a message, is written. Blocks and flows share them. #}
 {% from 'coaching/fragments/owners.sql' import owners %}
 
+{% macro detail(row) %}
+{% set r = code(row) %}
+rtrim(format(
+    CASE {{ r }}.locale WHEN 'en' THEN {{ bind.detail_en }}::text ELSE {{ bind.detail_he }}::text END
+    {% for field in trigger.detail_fields %}
+    {% set name = bind['detail_field_' ~ field] %}
+    , coalesce({{ r }}.evidence ->> {{ name }}::text, {{ r }}.metadata ->> {{ name }})
+    {% endfor %}
+))
+{%- endmacro %}
+
 {# The ORDER BY gives every writer one order of keys, so that two cannot deadlock. #}
 {% macro insert_items(relation) %}
 INSERT INTO spotter_private.items (
@@ -11,13 +22,7 @@ INSERT INTO spotter_private.items (
 SELECT
     new.studio_id, new.client_id, new.type, new.entity, new.block, new.episode, new.node,
     new.auto_key, new.anchor, new.kept_open, new.title,
-    rtrim(format(
-        CASE new.locale WHEN 'en' THEN {{ bind.detail_en }}::text ELSE {{ bind.detail_he }}::text END
-        {% for field in trigger.detail_fields %}
-        {% set name = bind['detail_field_' ~ field] %}
-        , coalesce(new.evidence ->> {{ name }}::text, new.metadata ->> {{ name }})
-        {% endfor %}
-    )),
+    {{ detail('new') }},
     {{ bind.priority }}::int, new.evidence, new.metadata, {{ bind.now }}::timestamptz,
     new.assignee_mode, new.assignee_coach_ids, {{ owners('new') }}
 FROM {{ code(relation) }} AS new
@@ -28,11 +33,11 @@ RETURNING id, studio_id, client_id, type, auto_key, title, owner_ids
 
 {% macro insert_messages(relation) %}
 INSERT INTO spotter_private.outbox (
-    studio_id, client_id, type, entity, block, recheck, prompt_until, created_at,
+    studio_id, client_id, type, entity, block, episode, recheck, prompt_until, created_at,
     body, send_after, expires_at, status, finished_at, note
 )
 SELECT
-    new.studio_id, new.client_id, new.type, new.entity, new.block, new.recheck, new.prompt_until,
+    new.studio_id, new.client_id, new.type, new.entity, new.block, new.episode, new.recheck, new.prompt_until,
     {{ bind.now }}::timestamptz,
     {# One pass, so that a name which looks like a placeholder stays as typed. #}
     array_to_string(
