@@ -14,8 +14,9 @@ SELECT
     END AS failed_gate,
     spotter.day_anchor(c.today - 1) AS anchor,
     jsonb_build_object(
-        'day', c.today - 1, 'targetKcal', c.target_kcal, 'eatenKcal', c.eaten_kcal,
-        'meals', c.meals_logged, 'percent', spotter.percent(c.target_kcal - c.eaten_kcal, c.target_kcal)
+        'day', c.today - 1, 'meals', c.meals_logged,
+        'targetKcal', trim_scale(round(c.target_kcal, 2)), 'eatenKcal', trim_scale(round(c.eaten_kcal, 2)),
+        'percent', spotter.percent(c.target_kcal - c.eaten_kcal, c.target_kcal)
     ) AS evidence,
     '{}'::jsonb AS metadata
 FROM candidates AS c

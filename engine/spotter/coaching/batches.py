@@ -9,7 +9,7 @@ from spotter.coaching.library import Library
 from spotter.coaching.scope import Scope
 from spotter.db.connection import Connection
 
-TRAINEES_PER_BATCH = 50_000
+TRAINEES_PER_BATCH = 25_000
 # Each studio takes an advisory lock, and all sessions share room for about 6,400.
 STUDIOS_PER_BATCH = 500
 _WORTH_SPLITTING = 2_000

@@ -20,7 +20,6 @@ def stage(
     statement, binds = staging_statement(library, scope, in_use)
     try:
         with atomic(conn):
-            library.statement("sweep/roomy_temp_buffers").run(conn)
             statement.run(conn, **binds, now=now)
     except psycopg.Error:
         if conn.closed:
