@@ -62,7 +62,7 @@ class Host:
             # Few enough that each lapses and comes back several times.
             self._trainees = conn.execute(
                 """SELECT studio_id, id FROM spotter_source.clients
-                WHERE deleted_at IS NULL ORDER BY md5(id) LIMIT 40"""
+                WHERE deleted_at IS NULL ORDER BY md5(id) LIMIT 20"""
             ).fetchall()
 
     def transact(self, count: int) -> None:
@@ -115,7 +115,7 @@ class Host:
             else:
                 getattr(self._spotter, function)(conn, studio, subject)
         if dice.random() < 0.05:
-            conn.execute("SELECT spotter_private.enqueue_unless_present('sweep')")
+            self._spotter.enqueue(conn, "core", "sweep")
         if dice.random() < 0.1:
             conn.rollback()
         else:

@@ -24,7 +24,7 @@ _SECONDS_TO_SETTLE = 60
 @dataclass(frozen=True)
 class Plan:
     seed: int = 1
-    trainees: int = 1000
+    trainees: int = 300
     kills: int = 100
     terminations: int = 100
     restarts: int = 10
