@@ -110,3 +110,14 @@ def test_unqualified_tables_work_whatever_the_callers_search_path(platform, tmp_
         assert spotter.client_changed(host, "s1", "c1").raised == 1
         assert spotter.add_item(host, "s1", "c1", "Hello")["owner_ids"] == ["coach"]
         assert host.execute("SHOW search_path").fetchone() == ("elsewhere",)
+
+
+def test_a_forgotten_folder_cannot_switch_a_platform_to_empty_tables(platform, tmp_path, cli):
+    platform.override(tmp_path, sources__studios="SELECT * FROM spotter_source.studios")
+    platform.configure("INACTIVE")
+    platform.conn.execute("DELETE FROM spotter_source.studios")
+    assert "none of the studios" in cli("migrate", code=1).stderr
+    assert "none was given" in cli("why", "s1", "c1", code=1).stderr
+    platform.spotter.library.require_in_force(platform.conn)
+    cli("migrate", "--force")
+    SHIPPED.library.require_in_force(platform.conn)

@@ -17,6 +17,7 @@ def test_two_schedulers_sweep_at_start_and_once_for_each_hour(platform, cli):
     )
     eventually(lambda: platform.rows(SWEEPS + " AND status = 'succeeded'", "schedule"))
     assert "add --dry-run, or --force" in cli("sweep", "--now", "2030-01-01", code=1).stderr
+    assert "add --force" in cli("worker", "--drain", "--now", "2030-01-01", code=1).stderr
     cli("sweep", "--now", "2030-01-01", "--dry-run")
     for scheduler in schedulers:
         scheduler.send_signal(signal.SIGTERM)

@@ -13,6 +13,7 @@ from tests.support.processes import Cli
         ("postgresql://me:x@hunter2@/db?host={folder}", "%40"),
         ("postgresql://me:hunter2/x@/db?host={folder}", "%2F"),
         ("postgresql://me:hunter2%zz@/db?host={folder}", "neither"),
+        ("postgresql://me:hunter2@/db?host={folder}&schema=public", "no parameter 'schema'"),
         ("mysql://me:hunter2@/db", "neither"),
     ],
 )

@@ -49,8 +49,9 @@ def demo(studios: int, trainees: int, seed: int) -> None:
     )
     print_rows(story.runs(), _RUN, as_json=False)
 
-    _heading("The data stays. Try:")
-    for command in (f"inbox --studio {STUDIO}", f"why {STUDIO} c1", "report -o report.html"):
+    _heading("The data stays. Try these (in a checkout, as bin/spotter):")
+    trainee = items[0]["client_id"] if items else "c1"
+    for command in (f"inbox --studio {STUDIO}", f"why {STUDIO} {trainee}", "report -o report.html"):
         say(f"  spotter {command}")
 
 

@@ -52,7 +52,7 @@ def _workbench(type: str, studios: tuple[str, ...], now: datetime | None) -> Wor
 
     library = target.spotter().library
     trigger = library.trigger(type)
-    return Workbench(target.connection(), library, trigger, list(studios) or None, now)
+    return Workbench(target.connection_to_sources(), library, trigger, list(studios) or None, now)
 
 
 @_workbench_command

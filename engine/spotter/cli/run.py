@@ -72,8 +72,13 @@ def run(**settings: Any) -> None:
 @_service_options
 @click.option("--drain", is_flag=True, help="Exit when nothing is due.")
 @target.now_option
-def worker(drain: bool, now: datetime | None, **settings: Any) -> None:
+@click.option("--force", is_flag=True, help="Accept --now where `spotter run` has run.")
+def worker(drain: bool, now: datetime | None, force: bool, **settings: Any) -> None:
     """Work on events, tasks, flow steps and messages, but fire no schedules."""
+    if now and not force and (settings["embedded"] or target.given_dsn()):
+        from spotter.coaching.sweep import refuse_made_up_time
+
+        refuse_made_up_time(target.connection(), "--force")
     _serve(drain=drain, now=now, **settings)
 
 

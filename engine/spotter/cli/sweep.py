@@ -40,6 +40,8 @@ if TYPE_CHECKING:
 def sweep(studios: tuple[str, ...], types: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Raise, close and reassign inbox items. Exits 1 if any trigger failed."""
     spotter, dsn = target.spotter(), target.dsn()
+    if options["dry_run"]:
+        target.connection_to_sources()
     with _progress_bar() as on_progress:
         report = spotter.sweep(
             dsn,

@@ -68,6 +68,18 @@ def connection(*, migrated: bool = True) -> Connection:
     return conn
 
 
+def connection_to_sources() -> Connection:
+    """For a command that reads the host's data, and so misleads if the folder was forgotten."""
+    from spotter.db import schema
+
+    conn = connection()
+    if sql_dir() is None and schema.installed(conn).override_hash:
+        click.echo(
+            "Note: an override folder is in force, but none was given (--sql-dir).", err=True
+        )
+    return conn
+
+
 class Moment(click.ParamType[datetime]):
     """An ISO 8601 time, in UTC unless it names an offset."""
 
@@ -80,6 +92,8 @@ class Moment(click.ParamType[datetime]):
             moment = datetime.fromisoformat(str(value))
         except ValueError:
             self.fail(f"{value!r} is not an ISO 8601 time such as 2026-06-01T09:00Z", param, ctx)
+        if not 1970 <= moment.year < 9000:
+            self.fail("the year must be from 1970 to 8999", param, ctx)
         return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 

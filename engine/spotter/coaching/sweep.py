@@ -23,6 +23,7 @@ from spotter.coaching.tally import Failure
 from spotter.coaching.transaction import Conditions, Timeouts, setting, take_studios, tune
 from spotter.db import schema
 from spotter.db.connection import Connection, connect
+from spotter.db.templates import sql
 from spotter.errors import NotFound, SpotterError
 
 _RECORDED_FAILURES = 1000
@@ -64,6 +65,14 @@ class SweepReport(Findings):
             "triggers": {type: step.counts() for type, step in self.steps.items() if type},
             "failures": [failure.as_json() for failure in self.failures],
         }
+
+
+def refuse_made_up_time(conn: Connection, remedy: str) -> None:
+    if sql("sweep/scheduler_seen").value(conn):
+        raise SpotterError(
+            "`spotter run` has swept this database, so a made-up time would change real items "
+            f"and messages: add {remedy}"
+        )
 
 
 @dataclass
@@ -108,15 +117,8 @@ class Sweep:
             schema.require_current(conn)
         else:
             library.require_in_force(conn)
-            if (
-                options.now
-                and not options.force
-                and library.statement("sweep/scheduler_seen").value(conn)
-            ):
-                raise SpotterError(
-                    "`spotter run` has swept this database, so a made-up time would write real "
-                    "items and messages: add --dry-run, or --force"
-                )
+            if options.now and not options.force:
+                refuse_made_up_time(conn, "--dry-run, or --force")
             isolating(
                 conn, sorted(SOURCES.keys() - library.absent), partial(self._count_sources, conn)
             )

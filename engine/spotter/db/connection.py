@@ -66,7 +66,11 @@ def _parameters(dsn: str) -> dict[str, Any]:
         raise SpotterError("the DSN's password holds '@' or '/': write them as %40 and %2F")
     try:
         given = conninfo_to_dict(dsn)
-    except (psycopg.Error, UnicodeError):
+    except (psycopg.Error, UnicodeError) as error:
+        if unknown := re.search(r'invalid URI query parameter: "(\w+)"', str(error)):
+            raise SpotterError(
+                f"libpq has no parameter {unknown[1]!r}: remove it from the DSN"
+            ) from None
         raise SpotterError(
             "the DSN is neither a postgresql:// URL nor a list of key=value pairs"
         ) from None
