@@ -21,6 +21,7 @@ from spotter import Spotter
 from spotter.db.connection import Connection, connect
 
 HOUR = timedelta(hours=1)
+_OURS, _THEIRS = "spotter_private.items", "row_by_row.items"
 _STATE = "SELECT studio_id, auto_key, status, owner_ids FROM {} WHERE created_at > '2021-01-01'"
 _OLDEST_TRANSACTION = """SELECT date_part('epoch', clock_timestamp() - min(xact_start))
     FROM pg_stat_activity WHERE application_name = 'spotter'"""
@@ -44,7 +45,8 @@ def main(
         if blocks > 1:
             _add_blocks(conn, blocks)
         if closed:
-            _add_closed_items(conn, closed)
+            for table in (_OURS,) if no_baseline else (_OURS, _THEIRS):
+                _add_closed_items(conn, table, closed)
         rest = (lambda: conn.execute("CHECKPOINT")) if unanalysed else partial(settle, conn)
 
         def sweep(hours: int) -> None:
@@ -91,7 +93,7 @@ def _watch_command(conn: Connection, dsn: str, now: datetime) -> str:
 
 
 def _require_same_items(conn: Connection) -> None:
-    ours, theirs = _STATE.format("spotter_private.items"), _STATE.format("row_by_row.items")
+    ours, theirs = _STATE.format(_OURS), _STATE.format(_THEIRS)
     query = f"({ours} EXCEPT {theirs}) UNION ALL ({theirs} EXCEPT {ours}) LIMIT 1"
     if difference := conn.execute(query).fetchone():
         raise click.ClickException(f"the two methods disagree on {difference}")
@@ -110,22 +112,21 @@ def _add_blocks(conn: Connection, count: int) -> None:
     )
 
 
-def _add_closed_items(conn: Connection, count: int) -> None:
+def _add_closed_items(conn: Connection, table: str, count: int) -> None:
     """Past episodes of the same trainees, spread over five types."""
-    for table in ("spotter_private.items", "row_by_row.items"):
-        conn.execute(
-            f"""INSERT INTO {table} (
-                studio_id, client_id, entity, type, block, episode, auto_key, anchor, created_at,
-                status, resolved_at, resolved_by, title, priority, assignee_mode,
-                assignee_coach_ids, owner_ids)
-            SELECT studio_id, id, id, type, 0, n, type || ':' || id || ':e' || n, '2020-01-01',
-                '2020-01-01', 'DONE', '2020-01-02', 'auto', type, 2, 'RESPONSIBLE', '{{}}', '{{}}'
-            FROM spotter_source.clients,
-                unnest(%s::text[]) AS type,
-                generate_series(1, %s / 5 / (SELECT count(*) FROM spotter_source.clients)) AS n
-            ORDER BY studio_id, type, id""",
-            [["INACTIVE", "NO_WORKOUT", *_PERCENT], count],
-        )
+    conn.execute(
+        f"""INSERT INTO {table} (
+            studio_id, client_id, entity, type, block, episode, auto_key, anchor, created_at,
+            status, resolved_at, resolved_by, title, priority, assignee_mode,
+            assignee_coach_ids, owner_ids)
+        SELECT studio_id, id, id, type, 0, n, type || ':' || id || ':e' || n, '2020-01-01',
+            '2020-01-01', 'DONE', '2020-01-02', 'auto', type, 2, 'RESPONSIBLE', '{{}}', '{{}}'
+        FROM spotter_source.clients,
+            unnest(%s::text[]) AS type,
+            generate_series(1, %s / 5 / (SELECT count(*) FROM spotter_source.clients)) AS n
+        ORDER BY studio_id, type, id""",
+        [["INACTIVE", "NO_WORKOUT", *_PERCENT], count],
+    )
 
 
 if __name__ == "__main__":
