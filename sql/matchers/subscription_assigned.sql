@@ -5,7 +5,7 @@ SELECT
     c.*,
     subject.id AS entity,
     CASE
-        WHEN subject.status IS DISTINCT FROM 'ACTIVE' THEN 'the subscription is not active'
+        WHEN coalesce(subject.status, '') <> 'ACTIVE' THEN 'the subscription is not active'
         WHEN c.plan_ids <> '{}' AND subject.plan_id <> ALL(c.plan_ids) THEN 'plan {planId} is not listed'
     END AS failed_gate,
     c.now AS anchor,
