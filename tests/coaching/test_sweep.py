@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import select
 import subprocess
 
 import psycopg
@@ -218,11 +219,14 @@ def test_a_role_without_temporary_tables_gets_the_same_sweep(platform, server):
     assert platform.sweep().total.raised == 3
 
 
-def test_a_terminal_gets_a_progress_bar(platform, cli):
+def test_a_terminal_gets_a_progress_bar_and_a_table(platform, cli):
     platform.crowd(1)
     screen, terminal = pty.openpty()
-    assert cli.start("sweep", stderr=terminal, env={"TERM": "xterm"}).wait() == 0
-    assert b"Sweeping" in os.read(screen, 65536)
+    assert cli.start("sweep", stdout=terminal, stderr=terminal, env={"TERM": "xterm"}).wait() == 0
+    shown = b""
+    while select.select([screen], [], [], 0.2)[0]:
+        shown += os.read(screen, 65536)
+    assert b"Sweeping" in shown and b"INACTIVE" in shown
     os.close(screen)
     os.close(terminal)
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -17,6 +18,7 @@ limit_option = click.option(
     help="The most rows to show; 0 for all. [default: 100, or all with --json]",
 )
 
+_MOST_ROWS_TO_FIT = 300
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -52,6 +54,17 @@ def print_rows(
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Fitted to a terminal. A pipe or a long table gets one row a line, which is far faster."""
+    cells = [[printable(_as_cell(value)) for value in row] for row in rows]
+    if sys.stdout.isatty() and len(cells) <= _MOST_ROWS_TO_FIT:
+        _print_fitted(headers, cells)
+        return
+    widths = [max(map(len, column)) for column in zip(headers, *cells, strict=True)]
+    lines = ("   ".join(map(str.ljust, row, widths)).rstrip() for row in (headers, *cells))
+    click.echo("\n".join(lines))
+
+
+def _print_fitted(headers: Sequence[str], cells: list[list[str]]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -60,12 +73,9 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for header in headers:
         table.add_column(header, overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable(_as_cell(value))) for value in row))
-    console = Console()
-    if not console.is_terminal:
-        console.width = 10_000  # One row a line, for grep.
-    console.print(table)
+    for row in cells:
+        table.add_row(*map(Text, row))
+    Console().print(table)
 
 
 def _row_limit(context: click.Context, given: int | None) -> int | None:
