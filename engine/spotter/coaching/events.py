@@ -67,7 +67,6 @@ class Event:
     name: str
     studio_id: str
     id: str
-    now: datetime | None = None
     called_at: datetime | None = None
     stale_snapshot: bool = False
     """Whether the transaction cannot see what was committed before it took a lock."""
@@ -106,7 +105,7 @@ class Event:
             raise NotNow("the transaction's snapshot may be older than the last sweep")
         if not take_studios(self.conn, self.library, [self.studio_id]):
             raise NotNow("another transaction is writing this studio")
-        return Conditions.read(self.conn, self.library, self.now)
+        return Conditions.read(self.conn, self.library)
 
     def _sweep_trainee(self, scope: Scope, subject: Any) -> Outcome:
         batch = BatchSweep(
@@ -119,16 +118,12 @@ class Event:
         return Outcome(errors=errors).add(findings.total)
 
     def _raise_each(self, scope: Scope, subject: Any) -> Outcome:
-        outcome = Outcome()
+        outcome, now = Outcome(), datetime.fromisoformat(subject.now)
         in_use = {usage["type"]: Usage(**usage) for usage in subject.rules}
         for type in filter(in_use.__contains__, EVENTS[self.name].types):
             try:
                 with atomic(self.conn):
-                    outcome.add(
-                        self._raise(
-                            in_use[type], scope, self.now or datetime.fromisoformat(subject.now)
-                        )
-                    )
+                    outcome.add(self._raise(in_use[type], scope, now))
             except NotNow:
                 outcome.queued = True
             except (psycopg.Error, SpotterError) as error:
