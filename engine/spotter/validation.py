@@ -1,0 +1,44 @@
+"""Turning pydantic's errors into lines that a user can act on."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import ValidationError
+
+from spotter.documents import format_path
+
+_PLAINER = {
+    "extra_forbidden": "unknown field (names are case-sensitive)",
+    "missing": "is required",
+    "model_type": "must be an object",
+    "model_attributes_type": "must be an object",
+}
+
+
+def problems_in(error: ValidationError, document: Any, *prefix: str | int) -> list[str]:
+    """One line for each mistake, led by its path. Values are left out: they may be huge."""
+    return [
+        f"{format_path((*prefix, *_as_written(document, each['loc'])))}: {_complaint(each)}"
+        for each in error.errors(include_url=False, include_input=False)
+    ]
+
+
+def _complaint(error: Any) -> str:
+    if error["type"] == "union_tag_not_found":
+        return f"needs a {error['ctx']['discriminator']}"
+    return _PLAINER.get(error["type"]) or str(error["msg"]).removeprefix("Value error, ")
+
+
+def _as_written(node: Any, location: tuple[str | int, ...]) -> Iterator[str | int]:
+    """pydantic's location, without the steps that it adds for a union's tag or an object's key."""
+    tagged = False
+    for step in location:
+        if not tagged and isinstance(node, dict) and step in (node.get("kind"), node.get("type")):
+            tagged = True
+        elif step != "[key]":
+            yield step
+            tagged = False
+            try:
+                node = node[step]
+            except (LookupError, TypeError):
+                node = None
