@@ -9,6 +9,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 
+from spotter.db.faults import PassingFault
 from spotter.errors import SpotterError
 
 Connection = psycopg.Connection[Any]
@@ -17,7 +18,7 @@ Connection = psycopg.Connection[Any]
 _UNESCAPED_PASSWORD = re.compile(r"postgres(ql)?://[^/@:]*:(?!\d*(/|\?|,|$))[^@]*[/@][^?]*@")
 
 
-class Unreachable(SpotterError):
+class Unreachable(PassingFault):
     """The database did not accept a connection."""
 
 

@@ -8,11 +8,11 @@ from typing import Any
 import psycopg
 
 from spotter.db.connection import Connection, atomic
+from spotter.db.faults import PassingFault
 from spotter.db.templates import SQL_ROOT, sql
-from spotter.errors import SpotterError
 
 
-class SchemaMismatch(SpotterError):
+class SchemaMismatch(PassingFault):
     """The database was migrated for other code, or not at all."""
 
 
