@@ -23,7 +23,7 @@ def apply_migrations(conn: Connection) -> list[str]:
     applied: list[str] = []
     while True:
         with migration_transaction(conn):
-            sql("db/enter_yoyo_schema").run(conn)
+            sql("db#enter_yoyo_schema").run(conn)
             backend = _Backend(conn)
             pending = backend.to_apply(migrations)
             if not pending:
@@ -38,7 +38,7 @@ def apply_migrations(conn: Connection) -> list[str]:
 def migration_transaction(conn: Connection) -> Iterator[None]:
     """One step of `migrate`. Its lock ends with the transaction, however that ends."""
     with conn.transaction():
-        sql("db/begin_migration").run(conn)
+        sql("db#begin_migration").run(conn)
         schema.refuse_newer(schema.installed(conn))
         yield
 
@@ -55,7 +55,7 @@ def _replace_routines(conn: Connection) -> None:
     if installation is None or installation.routines_hash != schema.routines_hash():
         for text in schema.routines().values():
             conn.execute(text.encode(), prepare=False)
-    sql("db/record_installation").run(
+    sql("db#record_installation").run(
         conn, version=schema.version(), routines_hash=schema.routines_hash()
     )
 

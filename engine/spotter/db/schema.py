@@ -42,7 +42,7 @@ def installed(conn: Connection) -> Any:
     """What the last `spotter migrate` recorded, or None."""
     try:
         with atomic(conn):
-            return sql("db/installed").row(conn)
+            return sql("db#installed").row(conn)
     except psycopg.errors.UndefinedTable:
         return None
 

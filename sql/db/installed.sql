@@ -1,1 +1,0 @@
-SELECT version, routines_hash, override_hash FROM spotter_private.installation
