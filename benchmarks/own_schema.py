@@ -19,7 +19,7 @@ from spotter import Spotter
 from spotter.app.install import migrate
 from spotter.db.connection import Connection, connect
 from spotter.tuning.doctor.checkup import index_script
-from tests.adoption import hosts
+from testbed import hosts
 
 FOLDERS = {"shipped": None, **{name: hosts.overrides(name) for name in hosts.NAMES}}
 

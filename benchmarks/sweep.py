@@ -15,10 +15,10 @@ from pathlib import Path
 import click
 
 from benchmarks.platform import NOW, build, configure, server, settle, size_options, timed
-from benchmarks.row_by_row.rules import DEFAULTS
-from benchmarks.row_by_row.sweep import RowByRow
 from spotter import Spotter
 from spotter.db.connection import Connection, connect
+from testbed.row_by_row.rules import DEFAULTS
+from testbed.row_by_row.sweep import RowByRow
 
 HOUR = timedelta(hours=1)
 _OURS, _THEIRS = "spotter_private.items", "row_by_row.items"

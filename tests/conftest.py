@@ -8,9 +8,9 @@ from hypothesis import HealthCheck, settings
 
 from spotter.app.install import migrate
 from spotter.db.connection import connect
+from testbed.processes import Cli
+from testbed.server import Server
 from tests.support.platform import Platform
-from tests.support.processes import Cli
-from tests.support.server import Server
 
 settings.register_profile(
     "seeded",

@@ -2,7 +2,7 @@ import pytest
 
 from spotter.db.connection import connect
 from spotter.tuning.doctor.checkup import examine, index_script
-from tests.adoption import hosts
+from testbed import hosts
 from tests.support.platform import NOW, ago, ahead, write_overrides
 
 MEALS = "SELECT studio_id, id, client_id, calories, {} AS consumed_at FROM {}"

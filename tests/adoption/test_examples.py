@@ -17,7 +17,7 @@ from spotter.app.install import migrate
 from spotter.db.connection import connect
 from spotter.db.postgres import Postgres
 from spotter.tuning.doctor.checkup import index_script
-from tests.adoption import hosts
+from testbed import hosts
 from tests.support.platform import NOW
 
 LATER = NOW + timedelta(days=1)

@@ -4,8 +4,8 @@ import re
 
 from spotter.coaching.catalogue import Trigger
 from spotter.coaching.sources import SOURCES
+from testbed.hosts import EXAMPLES
 from tests.adoption.conftest import DOCS
-from tests.adoption.hosts import EXAMPLES
 from tests.support.platform import NOW, ago, ahead
 
 CUSTOM = EXAMPLES / "custom-trigger"

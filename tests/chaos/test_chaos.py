@@ -1,6 +1,6 @@
 """A short version of `bin/bench chaos`."""
 
-from benchmarks.chaos.run import Plan, run
+from testbed.chaos.run import Plan, run
 
 
 def test_kills_and_crashes_lose_nothing_and_double_nothing(tmp_path):

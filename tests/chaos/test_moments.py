@@ -7,10 +7,10 @@ import sys
 
 import psycopg
 
-from benchmarks.chaos.platform import APP
 from spotter import Spotter
 from spotter.runtime.worker.options import Options
-from tests.support.processes import wait_for_blocked
+from testbed.chaos.platform import APP
+from testbed.processes import wait_for_blocked
 
 TERMINATE_BLOCKED = """
     SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity

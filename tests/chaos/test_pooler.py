@@ -3,13 +3,13 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from benchmarks.chaos import audit, platform
-from benchmarks.chaos.host import Host
-from benchmarks.chaos.receiver import Receiver
-from benchmarks.chaos.run import settle
 from spotter.db.connection import connect
+from testbed.chaos import audit, platform
+from testbed.chaos.host import Host
+from testbed.chaos.receiver import Receiver
+from testbed.chaos.run import settle
+from testbed.processes import eventually
 from tests.support.pooler import pgbouncer
-from tests.support.processes import eventually
 
 POOL_SIZE = 6
 SESSION_STATE = """

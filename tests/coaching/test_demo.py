@@ -1,5 +1,5 @@
 from spotter.db.connection import connect
-from tests.support.processes import Cli
+from testbed.processes import Cli
 
 
 def test_the_demo_tells_its_story_and_can_run_again(empty_dsn):

@@ -3,8 +3,8 @@ from datetime import date
 import psycopg
 import pytest
 
+from testbed.processes import eventually
 from tests.support.platform import NOW, ago, ahead
-from tests.support.processes import eventually
 
 HELLO = {"id": "hi", "type": "message", "body": "Hi {first name}"}
 PAUSE = {"id": "pause", "type": "wait", "value": 2, "unit": "days"}

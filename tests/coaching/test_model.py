@@ -6,8 +6,8 @@ from operator import itemgetter
 
 import pytest
 
-from benchmarks.row_by_row.sweep import RowByRow
 from spotter import SpotterError
+from testbed.row_by_row.sweep import RowByRow
 from tests.support.random_platform import COACHES, RandomPlatform
 
 STATE = """SELECT studio_id, auto_key, status, resolved_by, anchor,

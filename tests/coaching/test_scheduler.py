@@ -1,6 +1,6 @@
 import signal
 
-from tests.support.processes import eventually
+from testbed.processes import eventually
 
 SWEEPS = """SELECT status, invocation FROM spotter.tasks
     WHERE task_identifier = 'sweep' AND invocation ->> 'kind' = %s"""

@@ -10,8 +10,8 @@ from spotter import InvalidInput
 from spotter.coaching.settings import parse_settings
 from spotter.coaching.settings_rows import SettingsRows
 from spotter.db.connection import connect
+from testbed.processes import wait_for_blocked
 from tests.support.platform import NOW, SHIPPED, ago
-from tests.support.processes import wait_for_blocked
 
 FULL = {
     "studioId": "s1",

@@ -14,8 +14,8 @@ from spotter.coaching.transaction import Timeouts
 from spotter.db.connection import connect
 from spotter.db.statement import Statement
 from spotter.db.templates import SQL_ROOT
+from testbed.processes import eventually, wait_for_blocked
 from tests.support.platform import NOW, ago, ahead
-from tests.support.processes import eventually, wait_for_blocked
 
 AT = f"--now={NOW.isoformat()}"
 

@@ -12,7 +12,7 @@ from PIL import Image
 
 from spotter import NotFound, Spotter
 from spotter.core_tasks import images
-from tests.support.processes import eventually
+from testbed.processes import eventually
 
 
 def picture(kind, size=(2000, 1000), mode="RGB", color="red", **options):

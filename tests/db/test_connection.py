@@ -2,7 +2,7 @@ import psycopg
 import pytest
 
 from spotter.db.connection import atomic
-from tests.support.processes import Cli
+from testbed.processes import Cli
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.support.processes import Cli, eventually
+from testbed.processes import Cli, eventually
 
 HOLD = """
 import pathlib, sys

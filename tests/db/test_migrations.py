@@ -3,7 +3,7 @@ import pytest
 from spotter.db import schema
 from spotter.db.connection import connect
 from spotter.db.templates import SQL_ROOT
-from tests.support.processes import Cli, wait_for_blocked
+from testbed.processes import Cli, wait_for_blocked
 
 MIGRATIONS = sorted(path.stem for path in (SQL_ROOT / "migrations").glob("*.sql"))
 

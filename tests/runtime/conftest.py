@@ -12,7 +12,7 @@ from spotter import Spotter
 from spotter.runtime.builtins import register_builtins
 from spotter.runtime.worker.options import Options
 from spotter.runtime.worker.worker import Worker
-from tests.support.processes import eventually
+from testbed.processes import eventually
 
 PRELUDE = """\
 import asyncio, os, signal, time

@@ -9,7 +9,7 @@ from spotter.runtime.builtins import Bundle, CoreEvent, SystemTask, register_bui
 from spotter.runtime.worker import chores
 from spotter.runtime.worker.options import Options
 from spotter.runtime.worker.worker import Worker
-from tests.support.processes import eventually
+from testbed.processes import eventually
 
 JUNE = datetime(2026, 6, 1, 9, tzinfo=UTC)
 

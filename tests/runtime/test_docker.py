@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.processes import eventually
+from testbed.processes import eventually
 
 JOB = """
 import json, sys, time

@@ -4,7 +4,7 @@ from psycopg.rows import dict_row
 
 from spotter import Forbidden, InvalidInput, NotFound, Spotter
 from spotter.db.connection import connect
-from tests.support.processes import eventually
+from testbed.processes import eventually
 
 
 def on(event, task="job", **more):

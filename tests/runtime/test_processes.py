@@ -12,10 +12,10 @@ import pytest
 from spotter import Spotter
 from spotter.app.install import migrate
 from spotter.db.connection import connect
+from testbed.processes import eventually
+from testbed.server import Server
 from tests.runtime.conftest import App
 from tests.support.pooler import pgbouncer
-from tests.support.processes import eventually
-from tests.support.server import Server
 
 AFTER = [{"taskIdentifier": "after", "dataTemplate": {"result": "{{ task.result }}"}}]
 ON_GO = {"kind": "event", "eventIdentifier": "go", "taskIdentifier": "job", "onComplete": AFTER}

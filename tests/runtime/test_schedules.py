@@ -4,7 +4,7 @@ import pytest
 
 from spotter import InvalidInput, Spotter
 from spotter.runtime.schedules import latest_bucket, next_bucket
-from tests.support.processes import eventually
+from testbed.processes import eventually
 
 at = datetime.fromisoformat
 

@@ -6,7 +6,7 @@ import pytest
 
 from spotter import InvalidInput, Spotter
 from spotter.db.connection import connect
-from tests.support.processes import eventually, wait_for_blocked
+from testbed.processes import eventually, wait_for_blocked
 
 AFTER = [{"taskIdentifier": "after", "dataTemplate": {"error": "{{ task.error.code }}"}}]
 

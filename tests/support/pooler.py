@@ -10,7 +10,7 @@ import pytest
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from spotter.db.postgres import Postgres
-from tests.support.processes import eventually
+from testbed.processes import eventually
 
 CONFIG = """\
 [databases]

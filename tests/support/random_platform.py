@@ -4,7 +4,7 @@ import random
 from datetime import timedelta
 from decimal import Decimal
 
-from benchmarks.row_by_row.rules import DEFAULTS
+from testbed.row_by_row.rules import DEFAULTS
 from tests.support.platform import NOW
 
 STUDIOS = ("s1", "s2")

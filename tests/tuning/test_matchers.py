@@ -2,8 +2,8 @@ import psycopg
 
 from spotter.db.templates import SQL_ROOT
 from spotter.tuning.matchers import Workbench
+from testbed.processes import wait_for_blocked
 from tests.support.platform import NOW, ago
-from tests.support.processes import wait_for_blocked
 
 INACTIVE = (SQL_ROOT / "matchers/inactive.sql").read_text()
 AT = f"--now={NOW.isoformat()}"

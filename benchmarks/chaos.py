@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from benchmarks.chaos.run import Plan, run
+from testbed.chaos.run import Plan, run
 
 
 def _plan_options(command: Any) -> Any:

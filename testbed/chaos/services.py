@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
-from benchmarks.chaos.platform import APP
 from spotter.cli.main import main
-from tests.support.processes import Cli, eventually
+from testbed.chaos.platform import APP
+from testbed.processes import Cli, eventually
 
 _COUNT = 3
 _OPTIONS = ["--app", str(APP), "--lease-seconds", "3", "--concurrency", "3"]
 _SIGN_OF_WORK = '"task": "client_changed", "count"'
 
 _PROCESSES = multiprocessing.get_context("forkserver")
-_PROCESSES.set_forkserver_preload(["benchmarks.chaos.warm"])
+_PROCESSES.set_forkserver_preload(["testbed.chaos.warm"])
 
 
 @dataclass

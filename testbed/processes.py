@@ -6,8 +6,6 @@ import subprocess
 import sys
 import time
 
-import pytest
-
 
 class Cli:
     """`spotter` as a child process, pointed at one database."""
@@ -50,7 +48,7 @@ def eventually(probe, timeout=30):
     deadline = time.monotonic() + timeout
     while not (result := probe()):
         if time.monotonic() > deadline:
-            pytest.fail(f"still false after {timeout} s: {probe}")
+            raise AssertionError(f"still false after {timeout} s: {probe}")
         time.sleep(0.02)
     return result
 

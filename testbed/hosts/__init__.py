@@ -18,7 +18,7 @@ def create(conn, name):
 def fill(conn, name):
     """Replace the example's rows with those of the demo platform in the schema `demo`."""
     with conn.transaction():
-        conn.execute((Path(__file__).parent / "fill" / f"{name}.sql").read_text())
+        conn.execute((Path(__file__).parent / f"{name}.sql").read_text())
 
 
 def host_id(name, demo_id):

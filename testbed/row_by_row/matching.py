@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from fractions import Fraction
 from typing import Any
 
-from benchmarks.row_by_row.rules import Rule, zone_of
+from testbed.row_by_row.rules import Rule, zone_of
 
 PAGE = 250
 

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from benchmarks.chaos import audit, platform
-from benchmarks.chaos.host import Host
-from benchmarks.chaos.receiver import Receiver
-from benchmarks.chaos.services import Services
 from spotter import Spotter
 from spotter.db.connection import Connection, connect
-from tests.support.processes import eventually
-from tests.support.server import Server
+from testbed.chaos import audit, platform
+from testbed.chaos.host import Host
+from testbed.chaos.receiver import Receiver
+from testbed.chaos.services import Services
+from testbed.processes import eventually
+from testbed.server import Server
 
 _SECONDS_TO_SETTLE = 60
 

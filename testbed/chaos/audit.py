@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from benchmarks.row_by_row.sweep import RowByRow
 from spotter.db.connection import Connection
+from testbed.row_by_row.sweep import RowByRow
 
 _BUSY = """
     SELECT 'events', count(*) FROM spotter_private.pending_events

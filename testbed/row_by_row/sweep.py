@@ -9,8 +9,8 @@ from typing import Any
 import psycopg
 from psycopg.rows import namedtuple_row
 
-from benchmarks.row_by_row.matching import Match, escaped, matches
-from benchmarks.row_by_row.rules import DEFAULTS, Rule, effective_rules
+from testbed.row_by_row.matching import Match, escaped, matches
+from testbed.row_by_row.rules import DEFAULTS, Rule, effective_rules
 
 CHUNK = 500
 
