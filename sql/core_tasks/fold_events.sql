@@ -1,6 +1,7 @@
+{% from "core_tasks/fragments/due.sql" import due_keys %}
 -- One notification for each due key, and the tasks that deliver them. Returns how many.
 WITH due AS MATERIALIZED (
-    {% include "core_tasks/fragments/due_keys.sql" %}
+    {{ due_keys(bind.now) }}
 ),
 
 taken AS (

@@ -23,14 +23,14 @@ def analyze_object(task: "SystemTaskRun") -> dict[str, Any]:
     key = text_field(task.data, "objectKey")
     place = {"folder_id": text_field(task.data, "folderId"), "key": key}
     with task.connection() as conn:
-        stored = sql("core_tasks/object").row(conn, **place)
+        stored = sql("core_tasks/folders#object").row(conn, **place)
     if stored is None:
         return {"skipped": "the object is not in the folder's index"}
 
     def save(found: dict[str, Any]) -> None:
         row = dict.fromkeys(_COLUMNS) | found | place
         with task.connection() as conn:
-            sql("core_tasks/save_analysis").run(
+            sql("core_tasks/folders#save_analysis").run(
                 conn, size_bytes=stored.size_bytes, version=stored.version, now=task.now, **row
             )
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from spotter.backoff import backoff
 from spotter.errors import InvalidInput, SpotterError
 from spotter.runtime.signals import Retry
 
@@ -34,7 +35,7 @@ def retrying(task: "SystemTaskRun") -> Iterator[None]:
         yield
     except OutsideError as error:
         if error.temporary:
-            raise Retry(30 * 4 ** (task.attempt - 1), str(error)) from None
+            raise Retry(backoff(task.attempt, first=30, factor=4, most=1920), str(error)) from None
         raise
 
 

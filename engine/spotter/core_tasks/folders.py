@@ -39,7 +39,7 @@ def add_folder(conn: Connection, folder_id: str, url: str, *, replace: bool = Fa
     """`url` is a local path or an fsspec URL. `replace` changes that of an existing folder."""
     require_id(folder_id, "folder")
     url = checked_url(str(url))
-    if not sql("core_tasks/add_folder").value(
+    if not sql("core_tasks/folders#add").value(
         conn, id=folder_id, url=url, location=without_secrets(url), replace=replace
     ):
         raise InvalidInput(f"the folder {folder_id!r} has another URL: ask to replace it")
@@ -48,11 +48,11 @@ def add_folder(conn: Connection, folder_id: str, url: str, *, replace: bool = Fa
 def remove_folder(conn: Connection, folder_id: str) -> None:
     """Forget a folder and its objects. Its files stay, and no event is emitted."""
     _folder(conn, folder_id)
-    sql("core_tasks/remove_folder").run(conn, id=folder_id)
+    sql("core_tasks/folders#remove").run(conn, id=folder_id)
 
 
 def list_folders(conn: Connection) -> list[dict[str, Any]]:
-    return [row._asdict() for row in sql("core_tasks/folders").rows(conn)]
+    return [row._asdict() for row in sql("core_tasks/folders#list").rows(conn)]
 
 
 def add_members(conn: Connection, folder_id: str, user_ids: Sequence[str]) -> None:
@@ -69,7 +69,7 @@ def list_objects(
     """Rows of `spotter.objects` less the previews, in key order. Page with `after`."""
     _folder(conn, folder_id)
     with refusals(conn):
-        rows = sql("core_tasks/objects").rows(
+        rows = sql("core_tasks/folders#objects").rows(
             conn, folder_id=folder_id, prefix=prefix, after=after, most=limit
         )
     return [row._asdict() for row in rows]
@@ -78,7 +78,7 @@ def list_objects(
 def get_preview(conn: Connection, folder_id: str, key: str, *, large: bool = False) -> bytes:
     """An analysed image as WebP, at most 256 pixels a side, or 1,024 if `large`."""
     with refusals(conn):
-        webp = sql("core_tasks/preview").value(conn, folder_id=folder_id, key=key, large=large)
+        webp = sql("core_tasks/folders#preview").value(conn, id=folder_id, key=key, large=large)
     if webp is None:
         raise NotFound(f"the folder {folder_id!r} has no analysed image {key!r}")
     return bytes(webp)
@@ -113,7 +113,7 @@ def _compare(conn: Connection, folder_id: str, folder: Any, listing: Listing) ->
     scan = {"folderId": folder_id, "objects": len(listing.keys)}
     scan |= {"added": 0, "updated": 0, "removed": 0, "skipped": len(listing.skipped)}
     scan["problems"] = sorted(listing.skipped)[:_MOST_PROBLEMS]
-    if sql("core_tasks/begin_comparison").value(
+    if sql("core_tasks/folders#begin_comparison").value(
         conn, folder_id=folder_id, url=folder.url, began_at=folder.read_at
     ):
         changes = sql("core_tasks/compare_listing").row(
@@ -131,7 +131,7 @@ def _compare(conn: Connection, folder_id: str, folder: Any, listing: Listing) ->
 
 def _folder(conn: Connection, folder_id: str) -> Any:
     require_id(folder_id, "folder")
-    if (folder := sql("core_tasks/folder").row(conn, id=folder_id)) is None:
+    if (folder := sql("core_tasks/folders#get").row(conn, id=folder_id)) is None:
         raise NotFound(f"there is no folder {folder_id!r}")
     return folder
 
@@ -139,7 +139,7 @@ def _folder(conn: Connection, folder_id: str) -> Any:
 def _change_members(change: str, conn: Connection, folder_id: str, user_ids: Sequence[str]) -> None:
     _folder(conn, folder_id)
     require_users(conn, user_ids)
-    sql(f"core_tasks/{change}").run(conn, folder_id=folder_id, user_ids=list(user_ids))
+    sql(f"core_tasks/folders#{change}").run(conn, folder_id=folder_id, user_ids=list(user_ids))
 
 
 @cache

@@ -49,13 +49,8 @@ def describe(file: BinaryIO, size_bytes: int) -> dict[str, Any]:
         raise
     except Exception as error:  # Each decoder has errors of its own.
         raise InvalidInput(f"the image is corrupt: {error}") from None
-    return {
-        "mime_type": mime_type,
-        "width": width,
-        "height": height,
-        "small_preview": small,
-        "large_preview": large,
-    }
+    previews = {"small_preview": small, "large_preview": large}
+    return {"mime_type": mime_type, "width": width, "height": height, **previews}
 
 
 def _shrunk(image: Any) -> Any:

@@ -6,6 +6,7 @@ from contextlib import closing
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
+from spotter.backoff import backoff
 from spotter.core_tasks.common import check_stopping
 from spotter.core_tasks.notifications import summary
 from spotter.db.connection import Connection
@@ -14,9 +15,11 @@ from spotter.db.templates import sql
 if TYPE_CHECKING:
     from spotter.runtime.worker.task import SystemTaskRun
 
+_DELAYS = [backoff(failures, first=60, most=256 * 60) for failures in range(1, 10)]
+
 
 def has_due_mail(conn: Connection, now: datetime | None) -> bool:
-    return bool(sql("core_tasks/has_due_mail").value(conn, now=now))
+    return bool(sql("core_tasks/notifications#has_due_mail").value(conn, now=now))
 
 
 def send_due_mail(task: "SystemTaskRun") -> dict[str, int]:
@@ -34,8 +37,8 @@ def send_due_mail(task: "SystemTaskRun") -> dict[str, int]:
             except MailRefused as refusal:
                 status, error = "pending" if refusal.temporary else "failed", str(refusal)
             with task.connection() as conn:
-                sql("core_tasks/record_mail").run(
-                    conn, user_id=due.user_id, ids=due.ids, status=status, error=error, now=task.now
+                sql("core_tasks/notifications#record_mail").run(
+                    conn, **due._asdict(), status=status, error=error, delays=_DELAYS, now=task.now
                 )
             outcomes[status] += 1
     return outcomes
@@ -45,7 +48,7 @@ def _due_users(task: "SystemTaskRun") -> Iterator[Any]:
     after = ""
     while True:
         with task.connection() as conn:
-            batch = sql("core_tasks/mail_batch").rows(conn, after=after, now=task.now)
+            batch = sql("core_tasks/notifications#mail_batch").rows(conn, after=after, now=task.now)
         if not batch:
             return
         yield from batch

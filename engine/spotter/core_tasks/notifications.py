@@ -23,8 +23,9 @@ def set_notification_scope(
     """Choose how an event is folded from now on. With None it notifies nobody."""
     if scope not in (None, *SCOPES):
         raise InvalidInput(f"the scope must be one of {', '.join(SCOPES)}")
+    store = sql("core_tasks/notifications#set_scope")
     with refusals(conn):
-        known = re.fullmatch("[a-z_]{1,128}", identifier) and sql("core_tasks/set_scope").value(
+        known = re.fullmatch("[a-z_]{1,128}", identifier) and store.value(
             conn, emitter=emitter, identifier=identifier, scope=scope
         )
     if not known:
@@ -32,7 +33,7 @@ def set_notification_scope(
 
 
 def list_notification_scopes(conn: Connection) -> list[dict[str, Any]]:
-    return [row._asdict() for row in sql("core_tasks/scopes").rows(conn)]
+    return [row._asdict() for row in sql("core_tasks/notifications#scopes").rows(conn)]
 
 
 def list_notifications(
@@ -41,7 +42,7 @@ def list_notifications(
     """A user's deliveries, latest first, as rows of `spotter.notifications`."""
     require_users(conn, [user_id])
     with refusals(conn):
-        rows = sql("core_tasks/notifications").rows(
+        rows = sql("core_tasks/notifications#list").rows(
             conn, user_id=user_id, unread=unread, most=limit
         )
     return [row._asdict() for row in rows]
@@ -54,7 +55,8 @@ def mark_notifications_read(
     require_users(conn, [user_id])
     with refusals(conn):
         chosen = None if ids is None else list(ids)
-        return int(sql("core_tasks/mark_read").value(conn, user_id=user_id, ids=chosen))
+        marked = sql("core_tasks/notifications#mark_read").value(conn, user_id=user_id, ids=chosen)
+    return int(marked)
 
 
 def summary(counts: dict[str, int]) -> str:
@@ -64,7 +66,7 @@ def summary(counts: dict[str, int]) -> str:
 
 
 def has_due_events(conn: Connection, now: datetime | None) -> bool:
-    return bool(sql("core_tasks/has_due_keys").value(conn, now=now))
+    return bool(sql("core_tasks/notifications#has_due_keys").value(conn, now=now))
 
 
 def fold_events(task: "SystemTaskRun") -> dict[str, int]:
@@ -77,4 +79,5 @@ def build_deliveries(task: "SystemTaskRun") -> dict[str, int]:
     if not isinstance(ids, list) or not all(type(each) is int for each in ids):
         raise InvalidInput("the task's data needs notificationIds, as a list of whole numbers")
     with task.transaction() as conn:
-        return {"deliveries": sql("core_tasks/build_deliveries").run(conn, ids=ids).rowcount}
+        built = sql("core_tasks/notifications#build_deliveries").run(conn, ids=ids)
+    return {"deliveries": built.rowcount}

@@ -36,7 +36,7 @@ def add_user(
 ) -> None:
     """Emits `new_user_registered`, so an unverified address is mailed a link."""
     _check(user_id, email)
-    if not sql("core_tasks/add_user").value(
+    if not sql("core_tasks/users#add").value(
         conn, id=user_id, email=email, verified=verified, email_notifications=email_notifications
     ):
         raise InvalidInput(f"there is already a user {user_id!r}")
@@ -54,13 +54,8 @@ def update_user(
     _check(user_id, email)
     with atomic(conn):
         require_users(conn, [user_id])
-        is_verified = sql("core_tasks/update_user").value(
-            conn,
-            id=user_id,
-            email=email,
-            verified=verified,
-            email_notifications=email_notifications,
-        )
+        changes = {"email": email, "verified": verified, "email_notifications": email_notifications}
+        is_verified = sql("core_tasks/users#update").value(conn, id=user_id, **changes)
         if email and not is_verified:
             data = {"userId": user_id, "userEmail": email}
             enqueue(conn, "core", "send_email_verification_link", data)
@@ -69,13 +64,13 @@ def update_user(
 def remove_user(conn: Connection, user_id: str) -> None:
     """Their memberships, tokens and deliveries go too."""
     require_users(conn, [user_id])
-    sql("core_tasks/remove_user").run(conn, id=user_id)
+    sql("core_tasks/users#remove").run(conn, id=user_id)
 
 
 def list_users(conn: Connection, *, after: str = "", limit: int = 50) -> list[dict[str, Any]]:
     """In order of id. Page with `after`."""
     with refusals(conn):
-        rows = sql("core_tasks/users").rows(conn, after=after, most=limit)
+        rows = sql("core_tasks/users#list").rows(conn, after=after, most=limit)
     return [row._asdict() for row in rows]
 
 
@@ -84,7 +79,7 @@ def require_users(conn: Connection, user_ids: Sequence[str]) -> None:
         raise InvalidInput("give a list of user ids")
     for user_id in user_ids:
         require_id(user_id, "user")
-    if unknown := sql("core_tasks/unknown_users").value(conn, ids=list(user_ids)):
+    if unknown := sql("core_tasks/users#unknown").value(conn, ids=list(user_ids)):
         raise NotFound(f"there is no user {unknown!r}")
 
 
@@ -92,7 +87,7 @@ def verify_email(conn: Connection, token: str) -> str | None:
     """The id of the user now verified, or None if the token is unknown, spent or expired."""
     if not token.isprintable():
         return None
-    user_id: str | None = sql("core_tasks/verify_email").value(conn, token=token)
+    user_id: str | None = sql("core_tasks/users#verify_email").value(conn, token=token)
     return user_id
 
 
@@ -103,7 +98,7 @@ def send_verification_link(task: "SystemTaskRun") -> dict[str, bool]:
     token = secrets.token_hex(24)
     # Stored first, so that no link in any mailbox is dead.
     with task.transaction() as conn:
-        if not sql("core_tasks/issue_token").value(
+        if not sql("core_tasks/users#issue_token").value(
             conn, user_id=user_id, email=email, token_hash=hashlib.sha256(token.encode()).digest()
         ):
             return {"sent": False}

@@ -1,3 +1,0 @@
-SELECT EXISTS (
-    {% include "core_tasks/fragments/due_keys.sql" %}
-)

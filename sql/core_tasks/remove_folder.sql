@@ -1,1 +1,0 @@
-DELETE FROM spotter_private.folders WHERE id = {{ bind.id }}

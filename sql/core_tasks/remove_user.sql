@@ -1,1 +1,0 @@
-DELETE FROM spotter_private.users WHERE id = {{ bind.id }}

@@ -1,1 +1,0 @@
-SELECT spotter.verify_email({{ bind.token }})
