@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from spotter.coaching.library import Library
 from spotter.db.statement import Statement
-from spotter.db.templates import SQL_ROOT
+from spotter.db.templates import SQL_ROOT, named_queries
 
 LIBRARY = Library.load(None)
 INACTIVE = LIBRARY.trigger("INACTIVE")
@@ -33,7 +33,9 @@ def rendered():
     for path in sorted(SQL_ROOT.rglob("*.sql")):
         name = path.relative_to(SQL_ROOT).with_suffix("")
         if "fragments" not in name.parts:  # Fragments are linted where they are included.
-            yield name, Statement(str(LIBRARY.templates.render(str(name), **STRUCTURE))).text
+            queries = [f"{name}#{query}" for query in named_queries(path.read_text("utf-8"))]
+            for each in queries or [str(name)]:
+                yield each, Statement(str(LIBRARY.templates.render(each, **STRUCTURE))).text
 
 
 if __name__ == "__main__":
