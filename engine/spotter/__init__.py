@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from spotter.errors import InvalidInput, NotFound, SpotterError
-from spotter.runtime.signals import Interrupted, LeaseLost, Retry, TaskError
+from spotter.runtime.task_errors import Interrupted, LeaseLost, Retry, TaskError
 
 if TYPE_CHECKING:
     from spotter.app.api import Spotter

@@ -3,7 +3,7 @@ SELECT
     coalesce(ended.succeeded, 0) AS succeeded,
     coalesce(ended.failed, 0) AS failed
 FROM (
-    {% include 'runtime/backlog.sql' %}
+    {% include 'runtime/tasks.sql#backlog' %}
 ) AS backlog
 LEFT JOIN (
     SELECT

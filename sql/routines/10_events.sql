@@ -52,6 +52,12 @@ BEGIN
     );
 END $$;
 
+CREATE OR REPLACE FUNCTION spotter_private.event_identifier_pattern() RETURNS text
+LANGUAGE sql IMMUTABLE AS $$ SELECT '^[a-z_]{1,128}$' $$;
+
+CREATE OR REPLACE FUNCTION spotter_private.max_target_length() RETURNS integer
+LANGUAGE sql IMMUTABLE AS 'SELECT 4096';
+
 -- Returns the event's id, or null for a core event that is written only for subscribers.
 CREATE OR REPLACE FUNCTION spotter.emit(
     emitter text,
@@ -76,15 +82,17 @@ BEGIN
         END IF;
     ELSIF NOT EXISTS (SELECT FROM spotter_private.apps WHERE slug = emitter) THEN
         RAISE no_data_found USING MESSAGE = format('unknown emitter: no app %L is installed', emitter);
-    ELSIF identifier IS NULL OR identifier COLLATE "C" !~ '^[a-z_]+$' OR length(identifier) > 128 THEN
+    ELSIF identifier IS NULL OR identifier COLLATE "C" !~ spotter_private.event_identifier_pattern() THEN
         RAISE invalid_parameter_value USING MESSAGE = format(
             'the event identifier %L must be 1 to 128 of a-z and _', left(identifier, 140)
         );
     END IF;
     IF greatest(
         length(target_user_id), length(target_location_folder_id), length(target_location_object_key)
-    ) > 4096 THEN
-        RAISE invalid_parameter_value USING MESSAGE = 'a target is longer than 4096 characters';
+    ) > spotter_private.max_target_length() THEN
+        RAISE invalid_parameter_value USING MESSAGE = format(
+            'a target is longer than %s characters', spotter_private.max_target_length()
+        );
     END IF;
 
     data := spotter_private.checked_data(data);

@@ -178,7 +178,7 @@ BEGIN
     )
     SELECT jsonb_agg(jsonb_build_object(
         'id', task.id, 'lease', task.lease_id, 'used', task.suspect, 'error', loss.error,
-        'suspect', NOT (loss.is_final OR kind.harmless),
+        'suspect', NOT (loss.is_final OR kind.crash_free),
         'refusal', CASE WHEN loss.is_final THEN loss.error END
     ))
     INTO lost

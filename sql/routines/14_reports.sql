@@ -51,10 +51,9 @@ BEGIN
             created_at, depth, emitter_id, event_identifier, data,
             target_user_id, target_location_folder_id, target_location_object_key
         )
-        SELECT clock, depth, emitter, identifier, data, "user", folder, object
+        SELECT clock, depth, emitter, identifier, data, targets ->> 0, targets ->> 1, targets ->> 2
         FROM jsonb_to_recordset(events) AS event (
-            parent bigint, depth integer, emitter text, identifier text, data jsonb,
-            "user" text, folder text, object text
+            parent bigint, depth integer, emitter text, identifier text, data jsonb, targets jsonb
         )
         WHERE event.parent <> ALL(refused);
         PERFORM spotter_private.wake_workers();

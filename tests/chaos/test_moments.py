@@ -20,7 +20,7 @@ TERMINATE_BLOCKED = """
 
 def test_an_isolated_process_that_loses_the_database_as_it_starts_logs_one_line(conn, dsn):
     Spotter.install_app(conn, APP)
-    command = [sys.executable, "-m", "spotter.runtime.worker.isolation"]
+    command = [sys.executable, "-m", "spotter.runtime.worker.suspect_process"]
     with (
         psycopg.connect(dsn) as blocker,
         subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as child,

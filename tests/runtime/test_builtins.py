@@ -121,7 +121,7 @@ def test_shutdown_tells_a_handler_which_hands_its_task_back(conn, work):
     bundles = only(SystemTask("patient", patient, timeout=None, exclusive=True, at_startup=True))
     for _ in range(2):  # The second start finds the first one's task waiting, and adds none.
         worker = work.start(bundles=bundles, schedules=True)
-        eventually(worker.ledger.running)
+        eventually(worker.held.running)
         worker.stop()
         worker.thread.join()
 

@@ -4,6 +4,7 @@ from psycopg.rows import dict_row
 
 from spotter import Forbidden, InvalidInput, NotFound, Spotter
 from spotter.db.connection import connect
+from spotter.runtime.worker import routing
 from testbed.processes import eventually
 
 
@@ -129,15 +130,32 @@ def test_a_large_event_or_many_tasks_wake_workers_once(dsn, make_app):
     assert len(app.tasks()) == 5000
 
 
-def test_an_event_that_commits_late_is_still_handled(dsn, make_app, work):
-    app = make_app({"triggers": [on("x", condition="event.data.n")]}, job="pass")
-    work.start(app)
+def test_an_event_that_commits_late_is_still_handled(conn, dsn, make_app, work, monkeypatch):
+    """Each handled event brings another, so no batch is short and only a rewind looks back."""
+    monkeypatch.setattr(routing, "_BATCH", 1)
+    app = make_app({"triggers": [on("late")]}, job="pass")
+    conn.execute("""
+        CREATE FUNCTION another() RETURNS trigger LANGUAGE plpgsql
+        AS $$ BEGIN PERFORM spotter.emit('gym', 'filler'); RETURN NULL; END $$;
+        CREATE TRIGGER another AFTER INSERT ON spotter_private.handled_events
+        FOR EACH ROW EXECUTE FUNCTION another()
+    """)
     with psycopg.connect(dsn) as slow:
-        Spotter.emit(slow, "gym", "x", {"n": 1})
-        app.conn.execute("SELECT spotter.emit('gym', 'x') FROM generate_series(1, 2500)")
-        app.emit("x", {"n": 2})
+        Spotter.emit(slow, "gym", "late")
+        app.emit("filler")
+        worker = work.start(app)
+        eventually(lambda: worker.router.handled)
+    eventually(lambda: app.tasks(status="succeeded"))
+
+
+def test_a_task_that_commits_late_does_not_wait_for_the_backlog(dsn, make_app, work):
+    app = make_app(job="time.sleep(0.1)")
+    with psycopg.connect(dsn) as slow:
+        late = Spotter.enqueue(slow, "gym", "job")
+        app.enqueue_many("job", [{}] * 2000)
+        work.start(app, concurrency=1)
         eventually(lambda: app.tasks(status="succeeded"))
-    eventually(lambda: len(app.tasks(status="succeeded")) == 2)
+    app.wait(late)
 
 
 def test_a_subscriber_hears_of_enqueued_tasks_and_cannot_loop_for_ever(conn, make_app, work):

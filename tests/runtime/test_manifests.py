@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spotter import InvalidInput, NotFound, Spotter, SpotterError
-from spotter.runtime.validation import check_manifest, read_manifest
+from spotter.runtime.manifest_checks import check_manifest, read_manifest
 from tests.runtime.strategies import JSON
 
 EXAMPLE = Path(__file__).parents[2] / "examples/checkins"

@@ -220,9 +220,9 @@ def test_cancel_stops_a_running_task_and_retry_runs_it_again(conn, make_app, wor
     app = make_app(job=job, after="pass")
     worker = work.start(app, lease=1)
     task_id = app.enqueue("job", on_complete=AFTER)
-    eventually(worker.ledger.running)
+    eventually(worker.held.running)
     Spotter.cancel_task(conn, task_id)
-    eventually(lambda: app.marks("refused") and worker.ledger.is_empty())
+    eventually(lambda: app.marks("refused") and worker.held.is_empty())
     assert [task["status"] for task in app.tasks()] == ["cancelled"]
 
     app.release()
@@ -249,7 +249,7 @@ def test_a_stale_attempt_has_no_effect_beside_its_successor_in_one_batch(conn, d
         app.enqueue("plug")
         wait_for_blocked(conn)
         app.release()
-        eventually(lambda: worker.ledger.outcomes.qsize() == 2)
+        eventually(lambda: worker.held.endings.qsize() == 2)
     app.wait(task_id)
     assert (len(app.tasks("after")), len(Spotter.list_events(conn))) == (1, 1)
 

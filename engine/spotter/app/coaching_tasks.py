@@ -24,7 +24,7 @@ from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.errors import NotFound, SpotterError
 from spotter.runtime.builtins import Bundle, CoreEvent, SystemTask
-from spotter.runtime.signals import Interrupted, Retry, TaskError
+from spotter.runtime.task_errors import Interrupted, Retry, TaskError
 from spotter.runtime.tasks import enqueue
 
 if TYPE_CHECKING:
@@ -57,7 +57,10 @@ def coaching_bundle(
             endless("check_scheduled_forms", work.check_scheduled_forms, at_startup=True),
             endless("advance_flows", work.advance_flows, probe=work.runs_are_due),
             endless("deliver_messages", work.deliver_messages, probe=work.messages_are_due),
-            *(SystemTask(name, partial(work.handle_event, name), harmless=True) for name in EVENTS),
+            *(
+                SystemTask(name, partial(work.handle_event, name), crash_free=True)
+                for name in EVENTS
+            ),
         ],
         triggers=[
             *(
@@ -106,7 +109,9 @@ class _Work:
             task.dsn,
             self.library,
             SweepOptions(),
-            on_transaction=partial(sql("runtime/begin_work").run, depth=task.depth, now=None),
+            on_transaction=partial(
+                sql("runtime/worker#begin_work").run, depth=task.depth, now=None
+            ),
             stop=task.stopping,
         )
         report = sweep.run()

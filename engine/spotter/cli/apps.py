@@ -16,7 +16,7 @@ def apps() -> None:
 @json_option
 def validate(path: Path, as_json: bool) -> None:
     """Check an app's folder, or a manifest alone. Needs no database."""
-    from spotter.runtime.validation import read_manifest
+    from spotter.runtime.manifest_checks import read_manifest
 
     manifest = read_manifest(path)
     counts = {"tasks": len(manifest.tasks), "triggers": len(manifest.triggers)}

@@ -9,7 +9,7 @@ from spotter.core_tasks.storage import StorageError, storage_at
 from spotter.db.templates import sql
 from spotter.errors import InvalidInput
 from spotter.runtime.payloads import storable
-from spotter.runtime.signals import TaskError
+from spotter.runtime.task_errors import TaskError
 
 if TYPE_CHECKING:
     from spotter.runtime.worker.task import SystemTaskRun

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from spotter.backoff import backoff
 from spotter.errors import InvalidInput, SpotterError
-from spotter.runtime.signals import Retry
+from spotter.runtime.task_errors import Retry
 
 if TYPE_CHECKING:
     from spotter.runtime.worker.task import SystemTaskRun

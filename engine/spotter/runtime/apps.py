@@ -11,17 +11,18 @@ from spotter.runtime import registry
 
 def install_app(conn: Connection, folder: Path | str) -> dict[str, Any]:
     """Install or upgrade. Unfinished tasks of a kind that the app no longer has are cancelled."""
-    from spotter.runtime.validation import read_runnable  # Loads pydantic.
+    from spotter.runtime.manifest_checks import read_runnable  # Loads pydantic.
 
     manifest = read_runnable(Path(folder))
     slug, stored = manifest.slug, manifest.as_json()
     for worker in stored.get("runtimeWorkers", {}).values():
         worker.pop("environmentVariables", None)  # They may be secret, and workers read the file.
     kinds = [
-        registry.kind(t.identifier, t.handler.type, t.handler.identifier) for t in manifest.tasks
+        {"identifier": t.identifier, "executor": t.handler.type, "handler": t.handler.identifier}
+        for t in manifest.tasks
     ]
     with registry.changing(conn, slug):
-        upgraded = sql("runtime/app").row(conn, slug=slug) is not None
+        upgraded = sql("runtime/apps#get").row(conn, slug=slug) is not None
         _require_registered_triggers_fit(conn, slug, stored)
         cancelled = registry.save(
             conn, slug, stored, manifest.subscribed_core_events, kinds, stored.get("triggers", [])
@@ -30,7 +31,7 @@ def install_app(conn: Connection, folder: Path | str) -> dict[str, Any]:
 
 
 def list_apps(conn: Connection) -> list[dict[str, Any]]:
-    return [row._asdict() for row in sql("runtime/apps").rows(conn)]
+    return [row._asdict() for row in sql("runtime/apps#list").rows(conn)]
 
 
 def enable_app(conn: Connection, slug: str) -> None:
@@ -46,22 +47,22 @@ def uninstall_app(conn: Connection, slug: str) -> int:
     """Remove it and its triggers. Returns how many unfinished tasks were cancelled."""
     with registry.changing(conn, slug):
         registry.installed(conn, slug)
-        sql("runtime/delete_app").run(conn, slug=slug)
+        sql("runtime/apps#delete").run(conn, slug=slug)
         return registry.declare_kinds(conn, slug, [])
 
 
 def _set_enabled(conn: Connection, slug: str, enabled: bool) -> None:
     with registry.changing(conn, slug):
         registry.installed(conn, slug)
-        sql("runtime/set_enabled").run(conn, slug=slug, enabled=enabled)
+        sql("runtime/apps#set_enabled").run(conn, slug=slug, enabled=enabled)
 
 
 def _require_registered_triggers_fit(conn: Connection, slug: str, manifest: Any) -> None:
-    from spotter.runtime.validation import check_trigger
+    from spotter.runtime.manifest_checks import check_trigger
 
     keys = {trigger.get("triggerKey") for trigger in manifest.get("triggers", [])} - {None}
     problems = []
-    for row in sql("runtime/triggers").rows(conn, slug=slug):
+    for row in sql("runtime/apps#triggers").rows(conn, slug=slug):
         if row.source == "registered":
             name = f"trigger {row.trigger_key or row.id}"
             if row.trigger_key in keys:

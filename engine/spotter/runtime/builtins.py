@@ -3,16 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from spotter.db.connection import Connection
 from spotter.db.schema import SchemaMismatch
 from spotter.db.templates import sql
 from spotter.runtime import registry
 from spotter.runtime.expressions import compile_condition, compile_template
-
-if TYPE_CHECKING:
-    from spotter.runtime.worker.task import SystemTaskRun
 
 
 @dataclass(frozen=True)
@@ -24,12 +21,13 @@ class CoreEvent:
 @dataclass(frozen=True)
 class SystemTask:
     identifier: str
-    handler: Callable[["SystemTaskRun"], Any]
+    handler: Callable[[Any], Any]
+    """Called with a `SystemTaskRun`."""
     timeout: float | None = 300
     """Seconds, or None for as long as its worker lives."""
     exclusive: bool = False
     """One at a time across all processes; the rest wait."""
-    harmless: bool = False
+    crash_free: bool = False
     """It cannot be what kills a process, so a lost lease never uses one of its attempts."""
     concurrency: int = 4
     """The most that one process runs at once, in threads that no other kind of task uses."""
@@ -72,7 +70,7 @@ def register_builtins(conn: Connection, bundles: Sequence[Bundle]) -> None:
             compile_condition(trigger["condition"])
     with registry.changing(conn, registry.CORE):
         registry.save(conn, registry.CORE, declared, sorted(heard), declared["kinds"], triggers)
-        sql("runtime/save_core_events").run(
+        sql("runtime/apps#save_core_events").run(
             conn, identifiers=list(events), optional=list(events.values())
         )
 
@@ -83,7 +81,7 @@ def require_registered(conn: Connection, bundles: Sequence[Bundle]) -> None:
 
 
 def _registered(conn: Connection) -> Any:
-    row = sql("runtime/app").row(conn, slug=registry.CORE)
+    row = sql("runtime/apps#get").row(conn, slug=registry.CORE)
     return row and row.manifest
 
 
@@ -92,9 +90,9 @@ def _declaration(bundles: Sequence[Bundle]) -> dict[str, Any]:
     return {
         "events": {event.identifier: event.only_if_subscribed for event in events},
         "kinds": [
-            registry.kind(task.identifier, "system", task.identifier, task.exclusive, task.harmless)
+            {"identifier": t.identifier, "exclusive": t.exclusive, "crash_free": t.crash_free}
             for bundle in bundles
-            for task in bundle.tasks
+            for t in bundle.tasks
         ],
         "triggers": [dict(trigger) for bundle in bundles for trigger in bundle.triggers],
     }

@@ -20,7 +20,7 @@ def emit(
     """Returns the event's id, or None for a core event that is written only for subscribers."""
     text = encode_data(data)
     with refusals(conn):
-        event_id: int | None = sql("runtime/emit").value(
+        event_id: int | None = sql("runtime/events#emit").value(
             conn,
             emitter=emitter,
             identifier=identifier,
@@ -36,5 +36,7 @@ def list_events(
     conn: Connection, *, emitter: str | None = None, identifier: str | None = None, limit: int = 50
 ) -> list[dict[str, Any]]:
     """The latest events first, as rows of `spotter.events`."""
-    rows = sql("runtime/events").rows(conn, emitter=emitter, identifier=identifier, most=limit)
+    rows = sql("runtime/events#latest").rows(
+        conn, emitter=emitter, identifier=identifier, most=limit
+    )
     return [row._asdict() for row in rows]

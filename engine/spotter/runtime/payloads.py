@@ -7,6 +7,7 @@ from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from typing import Any
 
+import orjson
 import psycopg
 from psycopg.pq import TransactionStatus
 
@@ -19,7 +20,15 @@ BATCH_BYTES = 8 * 2**20
 
 dumps = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
+Json = orjson.Fragment
+"""Text that is JSON already, for `assemble` to take as it is."""
+
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def assemble(**members: Any) -> str:
+    """A JSON object of the engine's own values. What users give goes through `encode` first."""
+    return orjson.dumps(members).decode()
 
 
 def encode(value: Any, what: str) -> str:

@@ -6,9 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 from spotter.runtime.expressions import Scope, compile_condition, compile_template
-from spotter.runtime.payloads import dumps, encode, storable
+from spotter.runtime.payloads import Json, assemble, dumps, encode, storable
 
 INVALID_DATA = "INVALID_DATA"
+
+Fields = dict[str, Any]
 
 
 class Reaction:
@@ -19,10 +21,8 @@ class Reaction:
         chains = {
             key: definition[key] for key in ("onComplete", "onProgress") if definition.get(key)
         }
-        fixed = {"owner": owner, "name": definition["taskIdentifier"], "chains": chains or None}
-        self._fixed = dumps(fixed)[:-1]
-        key = definition.get("triggerKey")
-        self.key_member = f',"triggerKey":{dumps(key)}' if key else ""
+        self._fixed = {"owner": owner, "name": definition["taskIdentifier"]}
+        self._chains = Json(dumps(chains or None))
         self._problem: Exception | None = None
         condition, template = definition.get("condition"), definition.get("dataTemplate")
         self.reads_scope = condition is not None or bool(template)
@@ -32,8 +32,8 @@ class Reaction:
         except (ValueError, TypeError) as error:  # A chain given in SQL was never parsed.
             self._problem = error
 
-    def outcome(self, scope: Scope, data: str = "{}") -> str | None:
-        """The task's data member, or None if the condition does not hold."""
+    def evaluate(self, scope: Scope, data: str = "{}") -> Fields | None:
+        """The task's data, or None if the condition does not hold."""
         if self._problem:
             return refused(self._problem)
         try:
@@ -42,21 +42,18 @@ class Reaction:
             data = encode(self._render(scope), "the task's data") if self._render else data
         except (ValueError, RecursionError) as error:
             return refused(error)
-        return f'"data":{data}'
+        return {"data": Json(data)}
 
-    def task(
-        self, outcome: str, invocation: str, depth: int, targets: str = "null", parent: int = 0
-    ) -> str:
-        return (
-            f'{self._fixed},{outcome},"invocation":{invocation},"depth":{depth},'
-            f'"targets":{targets},"parent":{parent}}}'
+    def task(self, fields: Fields, invocation: Any, depth: int, **more: Any) -> str:
+        return assemble(
+            **self._fixed, **fields, **more, chains=self._chains, invocation=invocation, depth=depth
         )
 
 
-def refused(error: Exception) -> str:
+def refused(error: Exception) -> Fields:
     """A task that fails without running, so that the mistake is seen and holds up nothing."""
     refusal = {"code": INVALID_DATA, "message": storable(str(error), 2000)}
-    return f'"data":{{}},"refusal":{dumps(refusal)}'
+    return {"data": {}, "refusal": refusal}
 
 
 def invocation_scope(invocation: Mapping[str, Any]) -> Scope:

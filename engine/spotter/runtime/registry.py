@@ -20,27 +20,15 @@ Definition = Mapping[str, Any]
 def changing(conn: Connection, slug: str) -> Iterator[None]:
     """All or nothing, and one change to an app at a time."""
     with atomic(conn):
-        sql("runtime/lock_app").run(conn, slug=slug)
+        sql("runtime/apps#lock").run(conn, slug=slug)
         yield
 
 
 def installed(conn: Connection, slug: str) -> Any:
-    row = None if slug == CORE else sql("runtime/app").row(conn, slug=slug)
+    row = None if slug == CORE else sql("runtime/apps#get").row(conn, slug=slug)
     if row is None:
         raise NotFound(f"no app {slug!r} is installed")
     return row
-
-
-def kind(
-    identifier: str, executor: str, handler: str, exclusive: bool = False, harmless: bool = False
-) -> Definition:
-    return {
-        "identifier": identifier,
-        "executor": executor,
-        "handler": handler,
-        "exclusive": exclusive,
-        "harmless": harmless,
-    }
 
 
 def save(
@@ -52,11 +40,11 @@ def save(
     triggers: Sequence[Definition],
 ) -> int:
     """Install or upgrade. A schedule that is unchanged keeps its place."""
-    sql("runtime/save_app").run(
+    sql("runtime/apps#save").run(
         conn, slug=slug, manifest=dumps(manifest), subscriptions=list(subscriptions)
     )
-    stored = sql("runtime/triggers").rows(conn, slug=slug)
-    old = sql("runtime/delete_triggers").rows(
+    stored = sql("runtime/apps#triggers").rows(conn, slug=slug)
+    old = sql("runtime/apps#delete_triggers").rows(
         conn, ids=[row.id for row in stored if row.source == "manifest"]
     )
     places = {row.trigger_key: (row.definition.get("config"), row.next_bucket) for row in old}
@@ -70,17 +58,17 @@ def save(
 
 def declare_kinds(conn: Connection, slug: str, kinds: Sequence[Definition]) -> int:
     """Cancels the unfinished tasks of the app's other kinds, and returns how many there were."""
-    sql("runtime/save_kinds").run(conn, slug=slug, kinds=dumps(kinds))
-    return int(sql("runtime/cancel_undeclared").value(conn, slug=slug))
+    sql("runtime/apps#save_kinds").run(conn, slug=slug, kinds=dumps(kinds))
+    return int(sql("runtime/apps#cancel_undeclared").value(conn, slug=slug))
 
 
 def add_trigger(
     conn: Connection, slug: str, source: str, trigger: Definition, bucket: datetime | None = None
 ) -> int:
     if trigger["kind"] == "schedule" and bucket is None:
-        bucket = next_bucket(trigger["config"], sql("runtime/clock").value(conn))
+        bucket = next_bucket(trigger["config"], sql("runtime/apps#clock").value(conn))
     return int(
-        sql("runtime/add_trigger").value(
+        sql("runtime/apps#add_trigger").value(
             conn, slug=slug, source=source, definition=dumps(trigger), next_bucket=bucket
         )
     )

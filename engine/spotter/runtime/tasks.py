@@ -67,7 +67,7 @@ def enqueue_many(
     ids: list[int] = []
     with refusals(conn, statements=len(parts)):
         for part in parts:
-            ids += sql("runtime/enqueue").value(
+            ids += sql("runtime/tasks#enqueue").value(
                 conn,
                 app=app,
                 task=task,
@@ -82,7 +82,7 @@ def enqueue_many(
 
 def get_task(conn: Connection, task_id: int) -> dict[str, Any]:
     """A row of `spotter.tasks`."""
-    row = sql("runtime/task").row(conn, id=task_id) if 0 < task_id < 2**63 else None
+    row = sql("runtime/tasks#get").row(conn, id=task_id) if 0 < task_id < 2**63 else None
     if row is None:
         raise NotFound(f"there is no task {task_id}")
     return dict(row._asdict())
@@ -99,10 +99,10 @@ def list_tasks(
     """The latest tasks first."""
     if status not in (None, *STATUSES):
         raise InvalidInput(f"the status must be one of {', '.join(STATUSES)}")
-    kinds = sql("runtime/find_kinds").value(conn, app=app, task=task)
+    kinds = sql("runtime/tasks#find_kinds").value(conn, app=app, task=task)
     if not kinds:
         return []
-    rows = sql("runtime/tasks").rows(conn, status=status, kinds=kinds, most=limit)
+    rows = sql("runtime/tasks#latest").rows(conn, status=status, kinds=kinds, most=limit)
     return [row._asdict() for row in rows]
 
 
@@ -111,7 +111,7 @@ def retry_task(conn: Connection, task_id: int) -> None:
     task = get_task(conn, task_id)
     if task["attempts"] == 0 and (task["error"] or {}).get("code") == INVALID_DATA:
         raise InvalidInput(f"task {task_id} has no data to run with: {task['error']['message']}")
-    if not sql("runtime/retry").row(conn, id=task_id):
+    if not sql("runtime/tasks#retry").row(conn, id=task_id):
         raise InvalidInput(
             f"task {task_id} is {task['status']}; only a failed or cancelled task "
             "that its app still declares can be retried"
@@ -121,7 +121,7 @@ def retry_task(conn: Connection, task_id: int) -> None:
 def cancel_task(conn: Connection, task_id: int) -> None:
     """End a queued or running task without firing its chain."""
     get_task(conn, task_id)
-    if not sql("runtime/cancel").value(conn, id=task_id):
+    if not sql("runtime/tasks#cancel").value(conn, id=task_id):
         raise InvalidInput(f"task {task_id} has already ended: {get_task(conn, task_id)['status']}")
 
 
@@ -137,18 +137,18 @@ def watch_tasks(
     if not conn.autocommit:
         raise InvalidInput("watching tasks needs a connection in autocommit mode")
     watcher = {"watcher": uuid4(), "app": app, "task": task_id}
-    sql("runtime/read_updates").run(conn, **watcher)
+    sql("runtime/tasks#read_updates").run(conn, **watcher)
     try:
         yield _updates(conn, watcher, timeout)
     finally:
         with suppress(psycopg.OperationalError):  # Then it expires by itself.
-            sql("runtime/unwatch").run(conn, **watcher)
+            sql("runtime/tasks#unwatch").run(conn, **watcher)
 
 
 def _updates(conn: Connection, watcher: dict[str, Any], timeout: float | None) -> Iterator[Any]:
     heard = time.monotonic()
     while True:
-        if rows := sql("runtime/read_updates").rows(conn, **watcher):
+        if rows := sql("runtime/tasks#read_updates").rows(conn, **watcher):
             yield from (row.body for row in rows)
             heard = time.monotonic()
         elif timeout is not None and time.monotonic() - heard > timeout:
@@ -160,7 +160,7 @@ def _updates(conn: Connection, watcher: dict[str, Any], timeout: float | None) -
 def _checked_chains(on_complete: Chain, on_progress: Chain) -> dict[str, str]:
     if not on_complete and not on_progress:
         return {}
-    from spotter.runtime.validation import check_chains  # Loads pydantic.
+    from spotter.runtime.manifest_checks import check_chains  # Loads pydantic.
 
     checked = check_chains({"onComplete": on_complete or [], "onProgress": on_progress or []})
     return {name: dumps(chain) for name, chain in checked.items()}

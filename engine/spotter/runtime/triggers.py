@@ -8,7 +8,7 @@ from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.errors import InvalidInput, NotFound, SpotterError
 from spotter.runtime import registry
-from spotter.runtime.payloads import encode, encode_data
+from spotter.runtime.payloads import Json, encode, encode_data
 from spotter.runtime.reactions import Reaction, as_list, invocation_scope
 
 
@@ -18,14 +18,14 @@ class Forbidden(SpotterError):
 
 def register_trigger(conn: Connection, app: str, trigger: dict[str, Any]) -> int:
     """Add an event or schedule trigger, written as in a manifest. Returns its id."""
-    from spotter.runtime.validation import check_trigger  # Loads pydantic.
+    from spotter.runtime.manifest_checks import check_trigger  # Loads pydantic.
 
     with registry.changing(conn, app):
         checked = check_trigger(trigger, registry.installed(conn, app).manifest)
         if checked["kind"] == "user_action":
             raise InvalidInput("a user_action trigger can only be declared in the manifest")
         key = checked.get("triggerKey")
-        if key and sql("runtime/find_trigger").row(conn, slug=app, key=key, id=None):
+        if key and sql("runtime/apps#find_trigger").row(conn, slug=app, key=key, id=None):
             raise InvalidInput(f"the app {app!r} already has a trigger with the key {key!r}")
         return registry.add_trigger(conn, app, "registered", checked)
 
@@ -35,17 +35,17 @@ def unregister_trigger(conn: Connection, app: str, key_or_id: str | int) -> None
     with registry.changing(conn, app):
         registry.installed(conn, app)
         key = name if isinstance(key_or_id, str) else None
-        if not (found := sql("runtime/find_trigger").row(conn, slug=app, key=key, id=name)):
+        if not (found := sql("runtime/apps#find_trigger").row(conn, slug=app, key=key, id=name)):
             raise NotFound(f"the app {app!r} has no trigger {name!r}")
         if found.source == "manifest":
             raise InvalidInput(f"the trigger {name!r} is in the manifest: remove it there")
-        sql("runtime/delete_triggers").run(conn, ids=[found.id])
+        sql("runtime/apps#delete_triggers").run(conn, ids=[found.id])
 
 
 def list_triggers(conn: Connection, app: str | None = None) -> list[dict[str, Any]]:
     if app not in (None, registry.CORE):
         registry.installed(conn, str(app))
-    return [row._asdict() for row in sql("runtime/triggers").rows(conn, slug=app)]
+    return [row._asdict() for row in sql("runtime/apps#triggers").rows(conn, slug=app)]
 
 
 def invoke_user_action(
@@ -71,10 +71,11 @@ def invoke_user_action(
     given = encode_data(data)
 
     reaction = Reaction(app, _admitting_action(conn, app, task, granted, folder_id))
-    if (outcome := reaction.outcome(invocation_scope(invocation), given)) is None:
+    if (fields := reaction.evaluate(invocation_scope(invocation), given)) is None:
         return None
-    made = reaction.task(outcome, described, sql("runtime/clock").row(conn).depth + 1, targets)
-    return int(sql("runtime/add_tasks").value(conn, tasks=as_list([made]), now=None))
+    depth = sql("runtime/apps#clock").row(conn).depth + 1
+    made = reaction.task(fields, Json(described), depth, targets=Json(targets))
+    return int(sql("runtime/tasks#add").value(conn, tasks=as_list([made]), now=None))
 
 
 def _admitting_action(

@@ -9,10 +9,10 @@ from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.runtime.builtins import SystemTask
 from spotter.runtime.worker import logs
-from spotter.runtime.worker.isolation import Isolation
 from spotter.runtime.worker.options import Options
 from spotter.runtime.worker.probes import Probe
 from spotter.runtime.worker.routing import Router
+from spotter.runtime.worker.suspects import SuspectRunner
 
 _PRUNE_BATCH = 10_000
 _SECONDS_BETWEEN_TIDYING = 30.0
@@ -20,11 +20,11 @@ _SECONDS_BETWEEN_TIDYING = 30.0
 
 class Chores:
     def __init__(
-        self, options: Options, tasks: Sequence[SystemTask], router: Router, isolation: Isolation
+        self, options: Options, tasks: Sequence[SystemTask], router: Router, suspects: SuspectRunner
     ) -> None:
         self._options = options
         self._router = router
-        self._isolation = isolation
+        self._suspects = suspects
         self._probes = [Probe(task, options) for task in tasks if task.probe]
         self._tidy_at = 0.0
         self._lock = threading.Lock()
@@ -32,9 +32,10 @@ class Chores:
     def do(self, conn: Connection) -> bool:
         """True if there is more to prune."""
         with self._lock:
-            if lost := sql("runtime/reap").value(conn, dead_worker=None, now=self._options.now):
+            now = self._options.now
+            if lost := sql("runtime/worker#reap").value(conn, dead_worker=None, now=now):
                 logs.warning("took back tasks whose lease ran out", count=lost)
-            self._isolation.poll(conn)
+            self._suspects.poll(conn)
             if self._options.schedules:
                 self._router.fire_schedules(conn)
             for probe in self._probes:

@@ -11,7 +11,7 @@ from spotter.errors import InvalidInput
 from spotter.runtime.expressions.values import to_number
 from spotter.runtime.manifest import ContainerProfile, ExecWorker
 from spotter.runtime.payloads import MAX_BYTES, dumps
-from spotter.runtime.signals import Retry, TaskError
+from spotter.runtime.task_errors import Retry, TaskError
 from spotter.runtime.worker.task import Task
 
 _MAX_LINE = 6 * MAX_BYTES + 4096  # The largest result, with every character escaped.

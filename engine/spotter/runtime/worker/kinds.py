@@ -30,7 +30,7 @@ def app_kinds(conn: Connection, options: Options) -> Iterator[Kind]:
     folders: dict[str, Path] = {}
     for folder in dict.fromkeys(Path(app).resolve() for app in options.apps):
         # These load pydantic, which a worker with no apps does without.
-        from spotter.runtime.validation import read_runnable
+        from spotter.runtime.manifest_checks import read_runnable
         from spotter.runtime.worker.docker_executor import DockerJob
         from spotter.runtime.worker.python_executor import WorkersFolder
 

@@ -10,8 +10,8 @@ from queue import Empty, SimpleQueue
 from time import monotonic, sleep
 from typing import Any
 
-from spotter.runtime.worker import outcomes
-from spotter.runtime.worker.outcomes import Outcome, Requeue
+from spotter.runtime.worker import endings
+from spotter.runtime.worker.endings import Ending, Requeue
 from spotter.runtime.worker.task import Kind, Task
 
 MAX_BATCH = 1000
@@ -27,7 +27,7 @@ class Lane(ABC):
     """Whoever removes a task from `running` reports its outcome, so that happens only once."""
 
     def __init__(
-        self, kind: Kind, kind_id: int, report: Callable[[Outcome], None], suspect: bool = False
+        self, kind: Kind, kind_id: int, report: Callable[[Ending], None], suspect: bool = False
     ) -> None:
         self.kind = kind
         self.kind_id = kind_id
@@ -74,7 +74,7 @@ class Lane(ABC):
             self.hand_back_waiting()
         for task, (started, _) in self.running.copy().items():
             if timeout is not None and now - started > timeout:
-                self.abandon(task, outcomes.timed_out)
+                self.abandon(task, endings.timed_out)
 
     def revoke(self, task: Task) -> None:
         """The task is no longer ours, and whatever it reports will be refused."""
@@ -82,7 +82,7 @@ class Lane(ABC):
         if abort := task.__dict__.pop("on_abort", None):
             abort()
 
-    def abandon(self, task: Task, outcome: Callable[[Task], Outcome]) -> None:
+    def abandon(self, task: Task, ending: Callable[[Task], Ending]) -> None:
         """Report for a handler that is still running, stop it, and free its slot."""
         with self._lock:
             if (entry := self.running.pop(task, None)) is None:
@@ -90,7 +90,7 @@ class Lane(ABC):
             self._consumers -= 1
             Lane.revoke(self, task)
             self._interrupt(entry[1])
-        self._report(outcome(task))
+        self._report(ending(task))
         self._staff()
 
     def close(self) -> None:
@@ -104,13 +104,13 @@ class Lane(ABC):
         for _ in range(wanted):
             self._start_consumer()
 
-    def _finish(self, task: Task, outcome: Outcome) -> bool:
+    def _finish(self, task: Task, ending: Ending) -> bool:
         """False if the task was abandoned meanwhile, and its consumer must therefore end."""
         if (entry := self.running.pop(task, None)) is None:
             return False
         took = monotonic() - entry[0]
         self._pace = took if self._pace == _STALE else self._pace + (took - self._pace) / 16
-        self._report(outcome)
+        self._report(ending)
         return True
 
     @abstractmethod
@@ -141,12 +141,12 @@ class ThreadLane(Lane):
                 self.running[task] = (monotonic(), thread)
                 try:
                     if task.refusal:
-                        outcome = outcomes.refused(task)
+                        ending = endings.refused(task)
                     else:
-                        outcome = outcomes.succeeded(task, handler(task))
+                        ending = endings.succeeded(task, handler(task))
                 except BaseException as error:
-                    outcome = outcomes.raised(task, error)
-                if not self._finish(task, outcome):
+                    ending = endings.raised(task, error)
+                if not self._finish(task, ending):
                     # Outlive `abandon`, or another thread could take our id and its exception.
                     while self._lock.locked():
                         sleep(0.001)
@@ -186,12 +186,12 @@ class AsyncLane(Lane):
             self.running[task] = (started := monotonic(), coroutine)
             try:
                 if task.refusal:
-                    outcome = outcomes.refused(task)
+                    ending = endings.refused(task)
                 else:
-                    outcome = outcomes.succeeded(task, await handler(task))
+                    ending = endings.succeeded(task, await handler(task))
             except BaseException as error:
-                outcome = outcomes.raised(task, error)
-            if not self._finish(task, outcome):
+                ending = endings.raised(task, error)
+            if not self._finish(task, ending):
                 return
             if started - turn_began > _LOOK_AHEAD:  # Handlers that never wait must share the loop.
                 await asyncio.sleep(0)

@@ -82,13 +82,13 @@ class _WorkerCollector(Collector):
         attempts = CounterMetricFamily(
             "spotter_task_attempts", "Attempts that ended here", labels=[*labels, "outcome"]
         )
-        for key, count in dict(worker.ledger.totals).items():
+        for key, count in dict(worker.held.totals).items():
             attempts.add_metric(key, count)
         yield attempts
 
         with suppress(*TRANSIENT):
             with worker.pool.connection() as conn:
-                rows = sql("runtime/backlog").rows(conn)
+                rows = sql("runtime/tasks#backlog").rows(conn)
             for name, column, text in (
                 ("spotter_tasks_queued", "queued", "Tasks waiting, in the whole database"),
                 ("spotter_tasks_running", "running", "Tasks claimed, in the whole database"),

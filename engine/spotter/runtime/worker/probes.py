@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from time import monotonic
 
+from spotter.backoff import backoff
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.runtime.builtins import SystemTask
@@ -27,7 +28,7 @@ class Probe:
         """After a failure, of the probe or of its task, it rests for ever longer."""
         assert self.task.probe
         if self._last_run is not None:
-            status = sql("runtime/task_status").value(conn, id=self._last_run)
+            status = sql("runtime/tasks#status").value(conn, id=self._last_run)
             if status in ("queued", "running"):
                 return
             self._last_run = None
@@ -50,9 +51,9 @@ class Probe:
             logs.warning("work stays due however often its task runs", task=self.task.identifier)
             self._resting_until = monotonic() + _MOST_BACKOFF
         elif due:
-            enqueue = sql("runtime/enqueue_unless_present")
+            enqueue = sql("runtime/tasks#enqueue_unless_present")
             self._last_run = enqueue.value(conn, task=self.task.identifier)
 
     def _rest(self) -> None:
-        self._failures = min(self._failures + 1, 10)
-        self._resting_until = monotonic() + min(2**self._failures, _MOST_BACKOFF)
+        self._failures += 1
+        self._resting_until = monotonic() + backoff(self._failures, first=2, most=_MOST_BACKOFF)

@@ -9,7 +9,7 @@ from typing import Any
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.runtime import schedules
-from spotter.runtime.payloads import batches, dumps, timestamp
+from spotter.runtime.payloads import Json, batches, timestamp
 from spotter.runtime.reactions import Reaction, as_list, compiled_trigger, invocation_scope
 from spotter.runtime.registry import CORE
 from spotter.runtime.worker.options import Options
@@ -27,10 +27,10 @@ class Router:
     def route_events(self, conn: Connection) -> bool:
         """Handle one batch. False if there was none, having looked from the oldest event."""
         after, self.cursor = self.cursor, 0
-        if not sql("runtime/has_pending_events").value(conn, after_id=after):
+        if not sql("runtime/events#has_pending").value(conn, after_id=after):
             return after > 0
         with self._adding_tasks(conn) as tasks:
-            events = sql("runtime/take_events").rows(
+            events = sql("runtime/events#take").rows(
                 conn, after_id=after, most=_BATCH, now=self._options.now
             )
             reactions = _reactions(conn, events)
@@ -45,7 +45,7 @@ class Router:
     def fire_schedules(self, conn: Connection) -> None:
         """The row lock and the move to the next bucket make each bucket fire once."""
         with self._adding_tasks(conn) as tasks:
-            due = sql("runtime/due_schedules").rows(conn, now=self._options.now)
+            due = sql("runtime/events#due_schedules").rows(conn, now=self._options.now)
             following = []
             for trigger in due:
                 reaction = compiled_trigger(trigger.owner_id, trigger.definition)
@@ -58,21 +58,21 @@ class Router:
                     "config": config,
                 }
                 invocation = {"kind": "schedule", "invokeContext": context}
-                if outcome := reaction.outcome(invocation_scope(invocation)):
-                    tasks.append(reaction.task(outcome, dumps(invocation), 1))
+                if fields := reaction.evaluate(invocation_scope(invocation)):
+                    tasks.append(reaction.task(fields, invocation, 1))
             if due:
                 ids = [trigger.id for trigger in due]
-                sql("runtime/advance_schedules").run(conn, ids=ids, buckets=following)
+                sql("runtime/events#advance_schedules").run(conn, ids=ids, buckets=following)
 
     @contextmanager
     def _adding_tasks(self, conn: Connection) -> Iterator[list[str]]:
         tasks: list[str] = []
         with conn.transaction():
             limit = int(max(self._options.lease, 10) * 1000)
-            sql("runtime/limit_idle_transaction").run(conn, milliseconds=limit)
+            sql("runtime/worker#limit_idle_transaction").run(conn, milliseconds=limit)
             yield tasks
             for batch in filter(None, batches(tasks)):
-                sql("runtime/add_tasks").run(conn, tasks=as_list(batch), now=self._options.now)
+                sql("runtime/tasks#add").run(conn, tasks=as_list(batch), now=self._options.now)
 
 
 def _reactions(conn: Connection, events: list[Any]) -> dict[tuple[str, str], list[Reaction]]:
@@ -80,7 +80,7 @@ def _reactions(conn: Connection, events: list[Any]) -> dict[tuple[str, str], lis
     heard = {(event.emitter_id == CORE, event.event_identifier) for event in events}
     names = [f"core:{name}" if is_core else name for is_core, name in heard]
     reactions = defaultdict(list)
-    for owner, name, definition in sql("runtime/event_triggers").rows(conn, identifiers=names):
+    for owner, name, definition in sql("runtime/events#triggers").rows(conn, identifiers=names):
         prefix, _, identifier = name.rpartition(":")
         reactions[prefix or owner, identifier].append(compiled_trigger(owner, definition))
     return reactions
@@ -89,7 +89,6 @@ def _reactions(conn: Connection, events: list[Any]) -> dict[tuple[str, str], lis
 def _event_tasks(event: Any, reactions: list[Reaction]) -> Iterator[str]:
     event_id, depth, emitter, identifier, data, user, folder, key, created_at = event
     scope: dict[str, Any] = {}
-    context = targets = ""
     for reaction in reactions:
         if reaction.reads_scope and not scope:
             scope["event"] = {
@@ -102,21 +101,21 @@ def _event_tasks(event: Any, reactions: list[Reaction]) -> Iterator[str]:
                 "targetLocationFolderId": folder,
                 "targetLocationObjectKey": key,
             }
-        if (outcome := reaction.outcome(scope)) is None:
+        if not (fields := reaction.evaluate(scope)):
             continue
-        if not context:
-            # Slugs and identifiers need no escaping, and the data is already JSON.
-            context = (
-                f'"eventId":{event_id},"emitterId":"{emitter}",'
-                f'"eventIdentifier":"{identifier}","eventData":{data}'
-            )
-            targets = "null"
-            if (user, folder, key) != (None, None, None):
-                targets = dumps({"userId": user, "folderId": folder, "objectKey": key})
-                location = _present(folderId=folder, objectKey=key) or None
-                context += f",{dumps(_present(targetUserId=user, targetLocation=location))[1:-1]}"
-        invocation = f'{{"kind":"event","invokeContext":{{{context}{reaction.key_member}}}}}'
-        yield reaction.task(outcome, invocation, depth + 1, targets)
+        context = {
+            "eventId": event_id,
+            "emitterId": emitter,
+            "eventIdentifier": identifier,
+            "eventData": Json(data),
+        }
+        if trigger_key := reaction.definition.get("triggerKey"):
+            context["triggerKey"] = trigger_key
+        if (user, folder, key) != (None, None, None):
+            fields["targets"] = {"userId": user, "folderId": folder, "objectKey": key}
+            location = _present(folderId=folder, objectKey=key) or None
+            context |= _present(targetUserId=user, targetLocation=location)
+        yield reaction.task(fields, {"kind": "event", "invokeContext": context}, depth + 1)
 
 
 def _present(**fields: Any) -> dict[str, Any]:

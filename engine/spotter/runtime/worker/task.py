@@ -13,13 +13,22 @@ from typing import Any
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.errors import InvalidInput
-from spotter.runtime.payloads import BATCH_BYTES, dumps, encode, encode_data, storable, timestamp
+from spotter.runtime.payloads import (
+    BATCH_BYTES,
+    Json,
+    assemble,
+    dumps,
+    encode,
+    encode_data,
+    storable,
+    timestamp,
+)
 from spotter.runtime.reactions import as_list, compiled_chain
-from spotter.runtime.signals import LeaseLost
+from spotter.runtime.task_errors import LeaseLost
 from spotter.runtime.worker.connections import TRANSIENT, Pool
 from spotter.runtime.worker.options import Options
 
-_EVENT_IDENTIFIER = re.compile("[a-z_]{1,128}")
+_REPORT_FIELDS = {"code", "details", "message", "timestamp", "executorMetadata"}
 _MAX_REPORT = 16_000
 _MAX_EMITTED = 8 * BATCH_BYTES
 # Keeps many handlers that report at once from opening a connection each.
@@ -48,6 +57,7 @@ class Lease:
     id: int
     kind: Kind
     options: Options
+    limits: Any
     pool: Pool
     unsettled: int
     """Its tasks whose outcome is not yet recorded."""
@@ -135,18 +145,20 @@ class Task:
         target_location_object_key: str | None = None,
     ) -> None:
         """Emit one of the app's events with the task's final outcome, and so exactly once."""
-        if not isinstance(identifier, str) or not _EVENT_IDENTIFIER.fullmatch(identifier):
+        limits = self.lease.limits
+        if not isinstance(identifier, str) or not re.fullmatch(limits.event_identifier, identifier):
             raise InvalidInput(f"the event identifier {identifier!r} must be 1 to 128 of a-z and _")
-        event = {
-            "parent": self.id,
-            "depth": self.depth,
-            "emitter": self.lease.kind.owner,
-            "identifier": identifier,
-            "user": target_user_id,
-            "folder": target_location_folder_id,
-            "object": target_location_object_key,
-        }
-        text = f'{encode(event, "a target")[:-1]},"data":{encode_data(data)}}}'
+        targets = (target_user_id, target_location_folder_id, target_location_object_key)
+        if max(len(str(target)) for target in targets) > limits.target_length:
+            raise InvalidInput(f"a target is longer than {limits.target_length} characters")
+        text = assemble(
+            parent=self.id,
+            depth=self.depth,
+            emitter=self.lease.kind.owner,
+            identifier=identifier,
+            targets=Json(encode(targets, "a target")),
+            data=Json(encode_data(data)),
+        )
         if self._emitted_size + len(text) > _MAX_EMITTED:
             raise InvalidInput(f"one attempt may emit {_MAX_EMITTED // 2**20} MB of events at most")
         self._emitted_size += len(text)
@@ -167,11 +179,11 @@ class Task:
                 scope["jobInput"] = data
         parent = {"id": self.id, "identifier": kind.identifier, **state, **more}
         child_kind = "task_complete_child" if chain == "onComplete" else "task_progress_child"
-        invocation = dumps({"kind": child_kind, "invokeContext": {"parentTask": parent}})
+        invocation = Json(dumps({"kind": child_kind, "invokeContext": {"parentTask": parent}}))
         return [
-            link.task(outcome, invocation, self.depth + 1, parent=self.id)
+            link.task(fields, invocation, self.depth + 1, parent=self.id)
             for link in links
-            if (outcome := link.outcome(scope)) is not None
+            if (fields := link.evaluate(scope))
         ]
 
     def _time(self) -> str:
@@ -181,13 +193,7 @@ class Task:
         loose = {
             key: given.pop(key) for key in ("percent", "current", "total", "label") if key in given
         }
-        if unknown := given.keys() - {
-            "code",
-            "details",
-            "message",
-            "timestamp",
-            "executorMetadata",
-        }:
+        if unknown := given.keys() - _REPORT_FIELDS:
             raise InvalidInput(f"a progress report has no field {', '.join(sorted(unknown))}")
         if isinstance(given.get("message"), str):
             given["message"] = {"level": "info", "text": given["message"], "audience": "user"}
@@ -202,7 +208,7 @@ class Task:
         lease = self.lease
         try:
             with lease.pool.connection() as conn:
-                held = sql(f"runtime/{statement}").value(
+                held = sql(f"runtime/worker#{statement}").value(
                     conn, task=self.id, lease=lease.id, now=lease.options.now, **values
                 )
         except TRANSIENT as error:
@@ -211,8 +217,11 @@ class Task:
             self.outage = error
             raise
         if not held:
-            self.stopping.set()
-            raise LeaseLost(f"task {self.id} was cancelled, timed out or given to another worker")
+            raise self._lease_lost()
+
+    def _lease_lost(self) -> LeaseLost:
+        self.stopping.set()
+        return LeaseLost(f"task {self.id} was cancelled, timed out or given to another worker")
 
 
 class SystemTaskRun(Task):
@@ -237,9 +246,7 @@ class SystemTaskRun(Task):
         attempt still holds the task."""
         with self.connection() as conn, conn.transaction():
             now = self.now and self.now.isoformat()
-            sql("runtime/begin_work").run(conn, depth=self.depth, now=now)
+            sql("runtime/worker#begin_work").run(conn, depth=self.depth, now=now)
             yield conn
-            if not sql("runtime/hold_lease").value(conn, task=self.id, lease=self.lease.id):
-                raise LeaseLost(
-                    f"task {self.id} was cancelled, timed out or given to another worker"
-                )
+            if not sql("runtime/worker#hold_lease").value(conn, task=self.id, lease=self.lease.id):
+                raise self._lease_lost()

@@ -12,6 +12,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from time import monotonic
 
+from spotter.backoff import backoff
 from spotter.db import schema
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
@@ -21,13 +22,13 @@ from spotter.runtime.registry import CORE
 from spotter.runtime.worker import kinds, logs
 from spotter.runtime.worker.chores import Chores
 from spotter.runtime.worker.connections import TRANSIENT, Pool, cause
-from spotter.runtime.worker.isolation import Isolation
+from spotter.runtime.worker.endings import Requeue
+from spotter.runtime.worker.held_tasks import HeldTasks
 from spotter.runtime.worker.lanes import START, AsyncLane, Lane, ThreadLane
-from spotter.runtime.worker.ledger import Ledger
 from spotter.runtime.worker.listener import Listener
 from spotter.runtime.worker.options import Options
-from spotter.runtime.worker.outcomes import Requeue
 from spotter.runtime.worker.routing import Router
+from spotter.runtime.worker.suspects import SuspectRunner
 from spotter.runtime.worker.task import Kind
 
 POLL = 1.0
@@ -43,7 +44,7 @@ class Worker:
     def __init__(self, options: Options, bundles: Sequence[Bundle] = ()) -> None:
         self.options = options
         self.pool = Pool(options.dsn)
-        self.ledger = Ledger(options, self.pool, self._wake)
+        self.held = HeldTasks(options, self.pool, self._wake)
         self.router = Router(options)
         self._bundles = bundles
         self._wakeups: SimpleQueue[None] = SimpleQueue()
@@ -86,8 +87,10 @@ class Worker:
         for bundle in self._bundles:
             if bundle.preflight:
                 bundle.preflight(conn)
+        self.held.limits = sql("runtime/worker#limits").row(conn)
         system = [task for bundle in self._bundles for task in bundle.tasks]
-        ids = {(row.owner_id, row.identifier): row.id for row in sql("runtime/kinds").rows(conn)}
+        declared = sql("runtime/worker#kinds").rows(conn)
+        ids = {(row.owner_id, row.identifier): row.id for row in declared}
         for kind in [*kinds.system_kinds(system), *kinds.app_kinds(conn, options)]:
             if (kind_id := ids.get((kind.owner, kind.identifier))) is None:
                 raise SpotterError(
@@ -96,30 +99,30 @@ class Worker:
                 )
             # A system task cannot move to another process, so it runs by itself in a second lane.
             for suspect in (False, True) if kind.owner == CORE else (options.isolated,):
-                self.ledger.lanes.append(self._lane(kind, kind_id, suspect))
-        app_kind_ids = [lane.kind_id for lane in self.ledger.lanes if lane.kind.owner != CORE]
-        self._isolation = Isolation(options, [] if options.isolated else app_kind_ids, self._wake)
-        self._chores = Chores(options, system, self.router, self._isolation)
+                self.held.lanes.append(self._lane(kind, kind_id, suspect))
+        app_kinds = [lane.kind_id for lane in self.held.lanes if lane.kind.owner != CORE]
+        self._suspects = SuspectRunner(options, [] if options.isolated else app_kinds, self._wake)
+        self._chores = Chores(options, system, self.router, self._suspects)
         for task in system:
             if task.at_startup and options.schedules:
-                sql("runtime/enqueue_unless_present").run(conn, task=task.identifier)
+                sql("runtime/tasks#enqueue_unless_present").run(conn, task=task.identifier)
         logs.info("worker started", worker=options.name, schedules=options.schedules)
 
     def _lane(self, kind: Kind, kind_id: int, suspect: bool) -> Lane:
         if not inspect.iscoroutinefunction(kind.handler):
-            return ThreadLane(kind, kind_id, self.ledger.outcomes.put, suspect)
+            return ThreadLane(kind, kind_id, self.held.endings.put, suspect)
         if kind.owner not in self._loops:
             loop = self._loops[kind.owner] = asyncio.new_event_loop()
             threading.Thread(target=_run_loop, args=(loop,), name=kind.owner, daemon=True).start()
-        lane = AsyncLane(kind, kind_id, self.ledger.outcomes.put, suspect)
+        lane = AsyncLane(kind, kind_id, self.held.endings.put, suspect)
         lane.loop = self._loops[kind.owner]
         return lane
 
     def _start_threads(self) -> None:
         beat = min(self.options.lease / 5, POLL)
-        self._repeat("settle", self.ledger.settle, self._done)
-        self._repeat("renew", self.ledger.renew, self._done, beat, first=beat)
-        self._repeat("patrol", self.ledger.patrol, self._done, 0.1)
+        self._repeat("settle", self.held.settle, self._done)
+        self._repeat("renew", self.held.renew, self._done, beat, first=beat)
+        self._repeat("patrol", self.held.patrol, self._done, 0.1)
         first = POLL if self.options.drain else 0
         self._chores_thread = self._repeat("chores", self._do_chores, self._quiet, POLL, first)
         if not self.options.drain:
@@ -172,7 +175,7 @@ class Worker:
         return False
 
     def _dispatch(self) -> None:
-        pause, failing_since = POLL, None
+        idle_looks, failing_since = 0, None
         while not self._stops:
             try:
                 with self.pool.connection() as conn:
@@ -189,26 +192,24 @@ class Worker:
                 continue
             self._reached_at, failing_since = monotonic(), None
             longest = POLL if self._listener.listening else _POLL_WITHOUT_LISTEN
-            if busy or self._sleep(min(pause, longest)):
-                pause = _FIRST_LOOK_AGAIN
-            else:
-                pause = min(pause * 3, POLL)
+            pause = backoff(idle_looks + 1, first=_FIRST_LOOK_AGAIN, most=longest, factor=3)
+            idle_looks = 0 if busy or self._sleep(pause) else idle_looks + 1
 
     def _step(self, conn: Connection) -> bool:
         if monotonic() - self._rewound_at > POLL:  # Cursors pass over late commits.
             self._rewound_at, self.router.cursor = monotonic(), 0
-            for lane in self.ledger.lanes:
+            for lane in self.held.lanes:
                 lane.cursor = START
         routed = not self.options.isolated and self.router.route_events(conn)
-        return self.ledger.claim(conn) or routed
+        return self.held.claim(conn) or routed
 
     def _is_drained(self, conn: Connection) -> bool:
-        if not self.ledger.is_empty():
+        if not self.held.is_empty():
             return False
         if not self.options.isolated:
             while self._chores.do(conn) and not self._stops:
                 pass
-        if self._isolation.children:
+        if self._suspects.children:
             return False
         if self._step(conn):
             self._wake()
@@ -219,27 +220,27 @@ class Worker:
         self._stops = max(self._stops, 1)
         self._quiet.set()
         self._chores_thread.join(_LAST_WRITES)
-        self._isolation.ask_to_stop()
-        for lane in self.ledger.lanes:
+        self._suspects.ask_to_stop()
+        for lane in self.held.lanes:
             lane.hand_back_waiting()
         deadline = monotonic() + self.options.grace
-        while not self.ledger.is_empty() and self._stops < 2 and monotonic() < deadline:
-            for _, task in self.ledger.running():
+        while not self.held.is_empty() and self._stops < 2 and monotonic() < deadline:
+            for _, task in self.held.running():
                 task.stopping.set()
             self._sleep(0.05)
-        for lane, task in self.ledger.running():
+        for lane, task in self.held.running():
             lane.abandon(task, Requeue)
         last_chance = monotonic() + _LAST_WRITES
-        while not self.ledger.is_empty() and monotonic() < last_chance:
+        while not self.held.is_empty() and monotonic() < last_chance:
             self._sleep(0.05)
-        self._isolation.end(last_chance if self._stops > 1 else deadline + _LAST_WRITES)
+        self._suspects.end(last_chance if self._stops > 1 else deadline + _LAST_WRITES)
         logs.info("worker stopped", worker=self.options.name)
 
     def _close(self) -> None:
         self._quiet.set()
         self._done.set()
-        self.ledger.outcomes.put(None)
-        for lane in self.ledger.lanes:
+        self.held.endings.put(None)
+        for lane in self.held.lanes:
             lane.close()
         for loop in self._loops.values():
             loop.call_soon_threadsafe(loop.stop)

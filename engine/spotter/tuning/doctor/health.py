@@ -52,7 +52,7 @@ def tasks(conn: Connection, library: Library) -> list[Finding]:
             if kind.owner_id == "core"
             else "Start a worker with this app (--app), or more workers if it has some.",
         )
-        for kind in sql("runtime/backlog").rows(conn)
+        for kind in sql("runtime/tasks#backlog").rows(conn)
         if kind.oldest_wait > _WORK_LATE_SECONDS
     ]
     stuck = sql("doctor/stuck_work").row(conn, late=_WORK_LATE_SECONDS)

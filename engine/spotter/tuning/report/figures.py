@@ -14,7 +14,7 @@ def gather(
 ) -> dict[str, Any]:
     """The `days` up to `now`. It reads only Spotter's own tables."""
     with rehearsal(conn, library):
-        until = (now or sql("runtime/clock").value(conn)).astimezone(UTC)
+        until = (now or sql("runtime/apps#clock").value(conn)).astimezone(UTC)
         period = {"since": until - timedelta(days), "until": until}
 
         def rows(name: str) -> list[dict[str, Any]]:

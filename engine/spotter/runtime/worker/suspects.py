@@ -6,7 +6,6 @@ If the task is what killed its worker, it now kills only the child, whose death 
 import dataclasses
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
@@ -16,16 +15,14 @@ from time import monotonic
 
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
-from spotter.errors import SpotterError
 from spotter.runtime.worker import logs
-from spotter.runtime.worker.connections import TRANSIENT, cause
 from spotter.runtime.worker.options import Options, new_worker_name
 
 _SECONDS_BETWEEN_STARTS = 2.0
 _REST_AFTER_FALSE_START = 10.0
 
 
-class Isolation:
+class SuspectRunner:
     def __init__(self, options: Options, kind_ids: list[int], wake: Callable[[], None]) -> None:
         self.children: dict[str, subprocess.Popen[bytes]] = {}
         self._options = options
@@ -39,7 +36,7 @@ class Isolation:
         for name, child in self.children.copy().items():
             if (status := child.poll()) is None:
                 continue
-            if sql("runtime/reap").value(conn, dead_worker=name, now=self._options.now):
+            if sql("runtime/worker#reap").value(conn, dead_worker=name, now=self._options.now):
                 logs.warning("a task's own process died", status=status)
             elif status:
                 self._resting_until = monotonic() + _REST_AFTER_FALSE_START
@@ -50,7 +47,9 @@ class Isolation:
         )
         if crowded or not self._kind_ids or monotonic() < self._resting_until:
             return
-        if sql("runtime/has_suspects").value(conn, kinds=self._kind_ids, now=self._options.now):
+        if sql("runtime/worker#has_suspects").value(
+            conn, kinds=self._kind_ids, now=self._options.now
+        ):
             self._start()
 
     def ask_to_stop(self) -> None:
@@ -71,7 +70,7 @@ class Isolation:
             self._options, name=new_worker_name(), isolated=True, drain=True, schedules=False
         )
         child = subprocess.Popen(
-            [sys.executable, "-m", __name__],
+            [sys.executable, "-m", "spotter.runtime.worker.suspect_process"],
             stdin=subprocess.PIPE,  # Carries the DSN, and closes if we die.
             env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,
@@ -86,26 +85,3 @@ class Isolation:
             child.stdin.write(pickle.dumps(options))
             child.wait()
         self._wake()
-
-
-def _serve() -> None:
-    from spotter.runtime.worker.worker import Worker
-
-    logs.log_json_lines()
-    try:
-        worker = Worker(pickle.load(sys.stdin.buffer))
-
-        def stop_with_parent() -> None:
-            os.read(sys.stdin.fileno(), 1)
-            worker.stop()
-
-        signal.signal(signal.SIGTERM, lambda *_: worker.stop())
-        threading.Thread(target=stop_with_parent, daemon=True).start()
-        worker.run()
-    except (SpotterError, EOFError, *TRANSIENT) as error:
-        logs.warning("the isolated process could not work", error=cause(error))
-        sys.exit(1)
-
-
-if __name__ == "__main__":
-    _serve()

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import psycopg
 
+from spotter.backoff import backoff
 from spotter.errors import InvalidInput, SpotterError
 from spotter.runtime.payloads import dumps, encode, storable
-from spotter.runtime.signals import Interrupted, Retry, TaskError
+from spotter.runtime.task_errors import Interrupted, Retry, TaskError
 from spotter.runtime.worker.connections import TRANSIENT, cause
 from spotter.runtime.worker.task import SystemTaskRun, Task
 
-MAX_ATTEMPTS = 5
 MAX_RETRY_DELAY = timedelta(days=30)
 
 Error = dict[str, Any]
@@ -30,10 +30,10 @@ class Requeue(NamedTuple):
     delay_ms: float | None = None
 
 
-Outcome = Final | Requeue
+Ending = Final | Requeue
 
 
-def succeeded(task: Task, result: Any) -> Outcome:
+def succeeded(task: Task, result: Any) -> Ending:
     try:
         text = "null" if result is None else encode(result, "the result")
     except InvalidInput as error:
@@ -44,21 +44,21 @@ def succeeded(task: Task, result: Any) -> Outcome:
     return task, text, "null", task.children("onComplete", state, {})
 
 
-def failed(task: Task, error: Error) -> Outcome:
+def failed(task: Task, error: Error) -> Ending:
     state = {"success": False, "result": None, "error": error}
     return task, "null", dumps(error), task.children("onComplete", state, {})
 
 
-def refused(task: Task) -> Outcome:
+def refused(task: Task) -> Ending:
     return failed(task, json.loads(task.refusal or ""))
 
 
-def timed_out(task: Task) -> Outcome:
+def timed_out(task: Task) -> Ending:
     message = f"the task timed out after {task.lease.kind.timeout:g} s"
     return failed(task, _error("TIMEOUT", message))
 
 
-def raised(task: Task, exception: BaseException) -> Outcome:
+def raised(task: Task, exception: BaseException) -> Ending:
     is_system = isinstance(task, SystemTaskRun)
     if task.stopping.is_set() and (is_system or isinstance(exception, Interrupted)):
         return Requeue(task)
@@ -66,14 +66,14 @@ def raised(task: Task, exception: BaseException) -> Outcome:
     if isinstance(exception, Retry):
         delay = exception.delay
     elif isinstance(exception, TRANSIENT) and (is_system or exception is task.outage):
-        delay = 2 ** (task.attempt - 1)
+        delay = backoff(task.attempt, first=1, most=60)
     else:
         return failed(task, error)
     seconds = delay.total_seconds() if isinstance(delay, timedelta) else delay
     if not isinstance(seconds, int | float) or not 0 <= seconds <= MAX_RETRY_DELAY.total_seconds():
         message = f"a retry delay must be 0 to {MAX_RETRY_DELAY.days} days ({error['message']})"
         return failed(task, _error("INVALID_RETRY_DELAY", message))
-    if task.attempt >= MAX_ATTEMPTS:
+    if task.attempt >= task.lease.limits.attempts:
         return failed(task, error)
     return Requeue(task, True, error, seconds * 1000)
 

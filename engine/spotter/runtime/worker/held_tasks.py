@@ -7,6 +7,7 @@ from datetime import timedelta
 from itertools import repeat
 from queue import SimpleQueue
 from time import monotonic
+from typing import Any
 
 import psycopg
 
@@ -17,20 +18,21 @@ from spotter.runtime.reactions import as_list
 from spotter.runtime.registry import CORE
 from spotter.runtime.worker import logs
 from spotter.runtime.worker.connections import Pool
+from spotter.runtime.worker.endings import Ending, Final, Requeue
 from spotter.runtime.worker.lanes import MAX_BATCH, START, Lane
 from spotter.runtime.worker.options import Options
-from spotter.runtime.worker.outcomes import Final, Outcome, Requeue
 from spotter.runtime.worker.task import Lease, SystemTaskRun, Task
 
 
-class Ledger:
+class HeldTasks:
     """`claim`, `settle` and `renew` are each called from one thread."""
 
     def __init__(self, options: Options, pool: Pool, wake: Callable[[], None]) -> None:
         self.lanes: list[Lane] = []
-        self.outcomes: SimpleQueue[Outcome | None] = SimpleQueue()
+        self.endings: SimpleQueue[Ending | None] = SimpleQueue()
         self.totals: Counter[tuple[str, str, str]] = Counter()
         """Attempts ended, by app, task and outcome."""
+        self.limits: Any = None
         self._options = options
         self._pool = pool
         self._wake = wake
@@ -61,9 +63,9 @@ class Ledger:
         spent = [lease for lease, count in ended.items() if lease.unsettled == count]
         with self._pool.connection() as conn:
             if self._requeues:
-                returns = dumps([_as_return(requeue) for requeue in self._requeues])
-                sql("runtime/requeue").run(conn, returns=returns, now=now)
-            refused = sql("runtime/finish").value(
+                returns = dumps([_as_return(*requeue) for requeue in self._requeues])
+                sql("runtime/worker#requeue").run(conn, returns=returns, now=now)
+            refused = sql("runtime/worker#finish").value(
                 conn,
                 ids=_array([final[0].id for final in finals]),
                 leases=_array([final[0].lease.id for final in finals]),
@@ -91,7 +93,7 @@ class Ledger:
             with self._pool.connection() as conn:
                 ids = [task.id for _, task in running]
                 held = set(
-                    sql("runtime/renew").rows(
+                    sql("runtime/worker#renew").rows(
                         conn, leases=leases, lease_time=self._lease_time, tasks=ids
                     )
                 )
@@ -125,12 +127,14 @@ class Ledger:
         values = (dumps(wishes), options.name, self._lease_time, options.now)
         cursor = psycopg.RawCursor(conn, row_factory=psycopg.rows.tuple_row)
         # Binary results spare both sides the quoting of arrays of JSON.
-        batches = cursor.execute(sql("runtime/claim").text.encode(), values, binary=True).fetchall()
+        claim = sql("runtime/worker#claim").text.encode()
+        batches = cursor.execute(claim, values, binary=True).fetchall()
         for lane, _, _ in asked:
             lane.cursor = START
         for number, lease_id, last_at, last_id, *columns in batches:
             lane, _, room = asked[number]
-            lease = Lease(lease_id, lane.kind, options, self._pool, count := len(columns[0]))
+            count = len(columns[0])
+            lease = Lease(lease_id, lane.kind, options, self.limits, self._pool, count)
             self._held[lease] = lane
             if count == room:
                 lane.cursor = (last_at, last_id)
@@ -139,19 +143,19 @@ class Ledger:
         return bool(batches) or any(position != START for _, position, _ in asked)
 
     def _gather(self) -> bool:
-        size, outcome = 0, self.outcomes.get()
-        while outcome is not None:
-            if isinstance(outcome, Requeue):
-                self._requeues.append(outcome)
+        size, ending = 0, self.endings.get()
+        while ending is not None:
+            if isinstance(ending, Requeue):
+                self._requeues.append(ending)
             else:
-                self._finals.append(outcome)
-                task, result, error, children = outcome
+                self._finals.append(ending)
+                task, result, error, children = ending
                 size += len(result) + len(error)
                 if children or task.emitted:
                     size += sum(map(len, children or ())) + sum(map(len, task.emitted))
-            if self.outcomes.empty() or size > BATCH_BYTES or len(self._finals) >= 2 * MAX_BATCH:
+            if self.endings.empty() or size > BATCH_BYTES or len(self._finals) >= 2 * MAX_BATCH:
                 break
-            outcome = self.outcomes.get()
+            ending = self.endings.get()
         else:
             return False
         self._ended.update([final[0].lease for final in self._finals])
@@ -209,15 +213,8 @@ class Ledger:
         )
 
 
-def _as_return(requeue: Requeue) -> dict[str, object]:
-    task, used, error, delay_ms = requeue
-    return {
-        "id": task.id,
-        "lease": task.lease.id,
-        "used": used,
-        "error": error,
-        "delay_ms": delay_ms,
-    }
+def _as_return(task: Task, used: bool, error: Any, delay: float | None) -> dict[str, object]:
+    return {"id": task.id, "lease": task.lease.id, "used": used, "error": error, "delay_ms": delay}
 
 
 def _array(numbers: list[int]) -> str:

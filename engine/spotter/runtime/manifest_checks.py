@@ -11,6 +11,7 @@ from spotter.documents import format_path, read_json
 from spotter.errors import InvalidInput
 from spotter.runtime.manifest import Chains, Declared, Manifest, Trigger
 from spotter.runtime.payloads import MAX_BYTES, encode
+from spotter.validation import problems_in
 
 Steps = tuple[str | int, ...]
 Found = list[tuple[Steps, str]]
@@ -83,41 +84,10 @@ def _check(
     try:
         checked = _adapter(shape).validate_python(document, context=declared)
     except ValidationError as error:
-        problems[:0] = [
-            f"{format_path(_place(document, each['loc']))}: {_complaint(each)}"
-            for each in error.errors(include_url=False, include_input=False)
-        ]
+        problems[:0] = problems_in(error, document)
     if problems:
         raise InvalidInput(f"{name} is not valid", problems)
     return checked
-
-
-def _complaint(error: Any) -> str:
-    plainer = {
-        "extra_forbidden": "unknown field (names are case-sensitive)",
-        "missing": "is required",
-        "model_type": "must be an object",
-        "model_attributes_type": "must be an object",
-        "union_tag_not_found": "needs a 'kind'",
-    }
-    return plainer.get(error["type"]) or str(error["msg"]).removeprefix("Value error, ")
-
-
-def _place(node: Any, location: Steps) -> Iterator[str | int]:
-    """pydantic's location, without the steps that it adds for a union's tag or an object's key."""
-    tagged = False
-    for step in location:
-        if not tagged and isinstance(node, dict) and step == node.get("kind"):
-            tagged = True
-        elif step != "[key]":
-            yield step
-            node, tagged = _at(node, step), False
-
-
-def _at(node: Any, step: str | int) -> Any:
-    if isinstance(node, dict):
-        return node.get(step)
-    return node[step] if isinstance(node, list) and isinstance(step, int) else None
 
 
 def _children(node: Any) -> Iterable[tuple[Any, Any]]:
@@ -147,7 +117,7 @@ def _jobs(document: Any) -> Found:
 
 
 def _declared(document: Any, workers_folder: Path | None = None) -> Declared:
-    workers = _at(document, "runtimeWorkers")
+    workers = dict(_children(document)).get("runtimeWorkers")
     return Declared(
         tasks={name for _, name in _find(document, "tasks", "*", "identifier")},
         subscriptions={name for _, name in _find(document, "subscribedCoreEvents", "*")},

@@ -1,1 +1,0 @@
-SELECT slug, manifest, enabled FROM spotter_private.apps WHERE slug = {{ bind.slug }}

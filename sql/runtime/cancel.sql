@@ -1,1 +1,0 @@
-SELECT spotter_private.cancel_tasks(ARRAY[{{ bind.id }}::bigint])

@@ -1,3 +1,0 @@
-SELECT * FROM spotter_private.claim_tasks(
-    {{ bind.wishes }}::jsonb, {{ bind.worker }}, {{ bind.lease_time }}, {{ bind.now }}
-)

@@ -1,1 +1,0 @@
-SELECT spotter.now() AS now, spotter_private.depth() AS depth

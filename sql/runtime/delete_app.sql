@@ -1,1 +1,0 @@
-DELETE FROM spotter_private.apps WHERE slug = {{ bind.slug }}

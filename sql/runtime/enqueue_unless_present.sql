@@ -1,1 +1,0 @@
-SELECT spotter_private.enqueue_unless_present({{ bind.task }})

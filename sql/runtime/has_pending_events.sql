@@ -1,1 +1,0 @@
-SELECT spotter_private.has_pending_events({{ bind.after_id }})

@@ -1,1 +1,0 @@
-SELECT spotter_private.has_suspects({{ bind.kinds }}::integer[], {{ bind.now }})

@@ -1,1 +1,0 @@
-SELECT spotter_private.hold_lease({{ bind.task }}, {{ bind.lease }})

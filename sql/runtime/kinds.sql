@@ -1,1 +1,0 @@
-SELECT id, owner_id, identifier FROM spotter_private.task_kinds WHERE declared

@@ -1,1 +1,0 @@
-SELECT spotter_private.report_log({{ bind.task }}, {{ bind.lease }}, {{ bind.entry }}::jsonb)

@@ -1,1 +1,0 @@
-SELECT spotter_private.reap_leases({{ bind.dead_worker }}, {{ bind.now }})

@@ -1,1 +1,0 @@
-SELECT spotter_private.requeue_tasks({{ bind.returns }}::jsonb, {{ bind.now }})

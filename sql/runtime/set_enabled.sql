@@ -1,1 +1,0 @@
-UPDATE spotter_private.apps SET enabled = {{ bind.enabled }} WHERE slug = {{ bind.slug }}

@@ -1,1 +1,0 @@
-SELECT * FROM spotter.tasks WHERE id = {{ bind.id }}

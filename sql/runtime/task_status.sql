@@ -1,1 +1,0 @@
-SELECT status FROM spotter.tasks WHERE id = {{ bind.id }}

@@ -1,1 +1,0 @@
-DELETE FROM spotter_private.watchers WHERE id = {{ bind.watcher }}
