@@ -1,7 +1,7 @@
 """Random platforms, changes and clock moves: the engine must agree with the plain Python model."""
 
-from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from operator import itemgetter
 
 import pytest
@@ -12,6 +12,18 @@ from tests.support.random_platform import COACHES, RandomPlatform
 
 STATE = """SELECT studio_id, auto_key, status, resolved_by, anchor,
     CASE WHEN status <> 'DONE' THEN owner_ids END AS owners FROM {} ORDER BY 1, 2"""
+
+# When the model lets a coach act on `item`. The engine must refuse exactly the rest.
+ALLOWED = {
+    "close": "TRUE",
+    "snooze": "status <> 'DONE'",
+    "reassign": """%(coaches)s::text[] <@ ARRAY(
+        SELECT id FROM spotter_source.coaches WHERE studio_id = item.studio_id AND active)""",
+    "reopen": """status <> 'DONE' OR episode = (
+        SELECT max(episode) FROM row_by_row.items
+        WHERE (studio_id, type, entity, block)
+            = (item.studio_id, item.type, item.entity, item.block))""",
+}
 
 
 def save(world, model):
@@ -38,8 +50,8 @@ def act_as_a_coach(world, model):
             [],
             "status = 'DONE', snoozed_until = NULL, resolved_at = now(), resolved_by = 'coach'",
         ),
-        ("snooze", [until], "status = 'SNOOZED', snoozed_until = %s"),
-        ("reassign", [coaches], "pinned_coach_ids = %s"),
+        ("snooze", [until], "status = 'SNOOZED', snoozed_until = %(until)s"),
+        ("reassign", [coaches], "pinned_coach_ids = %(coaches)s"),
         (
             "reopen",
             [],
@@ -47,14 +59,19 @@ def act_as_a_coach(world, model):
             snoozed_until = NULL, resolved_at = NULL, resolved_by = NULL""",
         ),
     )
-    with suppress(SpotterError):
-        getattr(platform.spotter, f"{action}_item")(
-            platform.conn, item["studio_id"], item["id"], *arguments
-        )
-        model.db.execute(
-            f"UPDATE row_by_row.items SET {change} WHERE studio_id = %s AND auto_key = %s",
-            [*arguments, item["studio_id"], item["auto_key"]],
-        )
+    act = partial(
+        getattr(platform.spotter, f"{action}_item"), platform.conn, item["studio_id"], item["id"]
+    )
+    allowed = model.db.execute(
+        f"""UPDATE row_by_row.items AS item SET {change}
+        WHERE studio_id = %(studio_id)s AND auto_key = %(auto_key)s AND ({ALLOWED[action]})""",
+        {**item, "until": until, "coaches": coaches},
+    ).rowcount
+    if allowed:
+        act(*arguments)
+    else:
+        with pytest.raises(SpotterError):
+            act(*arguments)
 
 
 @pytest.mark.parametrize("seed", range(4))
