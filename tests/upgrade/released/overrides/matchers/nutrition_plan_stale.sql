@@ -1,0 +1,18 @@
+-- NUTRITION_PLAN_STALE: the current nutrition program was last updated at or before the cutoff.
+-- Threshold: a span of time. Entity: the trainee. Anchor: that update.
+{{ uses('nutrition_program') }}
+SELECT
+    c.*,
+    c.client_id AS entity,
+    CASE
+        WHEN c.nutrition_id IS NULL THEN 'no nutrition program'
+        WHEN c.nutrition_updated_at <= c.cutoff THEN NULL
+        ELSE 'updated {days} days ago, threshold {threshold} {unit}'
+    END AS failed_gate,
+    c.nutrition_updated_at AS anchor,
+    jsonb_build_object(
+        'days', spotter.days_between(c.nutrition_updated_at, c.now),
+        'updatedOn', spotter.local_date(c.nutrition_updated_at, c.zone)
+    ) AS evidence,
+    jsonb_build_object('programId', c.nutrition_id) AS metadata
+FROM candidates AS c

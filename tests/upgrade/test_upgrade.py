@@ -1,0 +1,74 @@
+"""A database that version 0.1.0 made and used, migrated by today's code."""
+
+import json
+import re
+from collections import Counter
+
+from spotter import Spotter
+from spotter.app.install import migrate
+from tests.support.dumps import pg_dump
+from tests.upgrade import sequels
+from tests.upgrade.sequels import DUMPED_AT, RELEASED
+
+VIEWS = """
+    SELECT table_name, string_agg(quote_ident(column_name), ', ' ORDER BY ordinal_position)
+    FROM information_schema.columns WHERE table_schema = 'spotter' GROUP BY table_name"""
+
+
+def rows(conn, view, columns):
+    return Counter(conn.execute(f"SELECT ROW({columns})::text FROM spotter.{view}"))
+
+
+def as_released(sequel):
+    return json.loads((RELEASED / f"{sequel}.json").read_text())
+
+
+def test_every_row_of_every_view_survives_an_upgrade(conn, cli):
+    views = conn.execute(VIEWS).fetchall()
+    before = {view: rows(conn, view, columns) for view, columns in views}
+    assert len(before) == 10 and all(before.values())
+    cli("migrate")
+    for view, columns in views:
+        assert rows(conn, view, columns) == before[view], view
+
+
+def test_the_first_sweep_after_an_upgrade_repeats_nothing(conn, dsn):
+    def written():
+        views = {"inbox": "id, status, episode", "flow_runs": "id, status", "messages": "id"}
+        return {view: rows(conn, view, columns) for view, columns in views.items()}
+
+    before = written()
+    migrate(conn)
+    report = Spotter().sweep(dsn, now=DUMPED_AT).as_json()
+    assert report["failures"] == [] and report["studios"] == 4
+    assert written() == before
+
+
+def test_work_that_waited_through_an_upgrade_is_done(conn, dsn):
+    migrate(conn)
+    assert sequels.next_week(conn, dsn) == as_released("next_week")
+    unfinished = """
+        SELECT task_identifier FROM spotter.tasks
+        WHERE status IN ('queued', 'running') AND owner_id <> 'videoreview'
+        UNION ALL SELECT entity_key FROM spotter.flow_runs WHERE status = 'running'
+        UNION ALL SELECT body FROM spotter.messages WHERE status = 'pending'
+        UNION ALL SELECT event_identifier FROM spotter.events WHERE handled_at IS NULL"""
+    assert conn.execute(unfinished).fetchall() == []
+
+
+def test_an_upgraded_schema_equals_a_new_one(conn, dsn, new_database):
+    def schema_of(database):
+        # PostgreSQL 18 names each NOT NULL, and a dump made on 15 has no such names.
+        return re.sub(r"CONSTRAINT \w+ NOT NULL", "NOT NULL", pg_dump(database, "--schema-only"))
+
+    migrate(conn)
+    with new_database() as new:
+        assert schema_of(dsn) == schema_of(new)
+
+
+def test_copies_of_the_released_sql_run_unchanged_as_overrides(conn, dsn):
+    conn.execute("SET TimeZone = 'UTC'")
+    found = sequels.from_nothing(conn, dsn)
+    assert found == as_released("from_nothing")
+    matchers = (RELEASED / "overrides" / "matchers").glob("*.sql")
+    assert {line.split()[0] for line in found["items"]} == {path.stem.upper() for path in matchers}
