@@ -80,7 +80,7 @@ def connection_to_sources() -> Connection:
     return conn
 
 
-class Moment(click.ParamType[datetime]):
+class Moment(click.ParamType):  # type: ignore[type-arg]  # Older clicks take no type argument.
     """An ISO 8601 time, in UTC unless it names an offset."""
 
     name = "time"
