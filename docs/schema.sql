@@ -377,7 +377,7 @@ CREATE TABLE spotter_private.task_kinds (
     executor text NOT NULL,
     handler text NOT NULL,
     exclusive boolean DEFAULT false NOT NULL,
-    harmless boolean DEFAULT false NOT NULL,
+    crash_free boolean DEFAULT false NOT NULL,
     declared boolean NOT NULL,
     CONSTRAINT task_kinds_executor_check CHECK ((executor = ANY (ARRAY['system'::text, 'runtime'::text, 'docker'::text])))
 );
