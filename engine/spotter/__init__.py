@@ -8,8 +8,8 @@ from spotter.runtime.task_errors import Interrupted, LeaseLost, Retry, TaskError
 
 if TYPE_CHECKING:
     from spotter.app.api import Spotter
-    from spotter.coaching.events import Outcome
-    from spotter.coaching.senders import Message
+    from spotter.coaching.events.handling import Outcome
+    from spotter.coaching.messages.senders import Message
     from spotter.runtime.triggers import Forbidden
     from spotter.runtime.worker.task import Task
 
@@ -31,8 +31,8 @@ __all__ = [
 # Loaded on first use, so that `spotter --help` does not pay for psycopg and pydantic.
 _HOMES = {
     "Forbidden": "spotter.runtime.triggers",
-    "Message": "spotter.coaching.senders",
-    "Outcome": "spotter.coaching.events",
+    "Message": "spotter.coaching.messages.senders",
+    "Outcome": "spotter.coaching.events.handling",
     "Spotter": "spotter.app.api",
     "Task": "spotter.runtime.worker.task",
 }

@@ -2,8 +2,8 @@
 
 import re
 
-from spotter.coaching.catalogue import Trigger
-from spotter.coaching.sources import SOURCES
+from spotter.coaching.library.catalogue import TriggerType
+from spotter.coaching.library.sources import SOURCES
 from testbed.hosts import EXAMPLES
 from tests.adoption.conftest import DOCS
 from tests.support.platform import NOW, ago, ahead
@@ -54,7 +54,7 @@ def test_the_docs_show_the_custom_trigger_as_it_is(blocks_of):
 
 def test_the_docs_name_every_catalogue_field_and_source_column():
     page = (DOCS / "custom-triggers.md").read_text("utf-8")
-    assert [name for name in Trigger.model_fields if f"`{name}`" not in page] == []
+    assert [name for name in TriggerType.model_fields if f"`{name}`" not in page] == []
     page = (DOCS / "own-schema.md").read_text("utf-8")
     for name, columns in SOURCES.items():
         row = re.search(rf"^\| `{name}` \|(.*)", page, re.MULTILINE)[1]

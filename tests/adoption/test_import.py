@@ -5,7 +5,7 @@ import pytest
 
 from spotter import InvalidInput
 from spotter.app.demo.platform import make_platform
-from spotter.coaching.importing import Imported, import_history
+from spotter.coaching.inbox.importing import Imported, import_history
 from tests.support.platform import NOW, Platform, ago, ahead
 
 HEADER = "studio_id,client_id,key,type,entity,status,created_at"

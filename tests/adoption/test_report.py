@@ -1,5 +1,6 @@
 from html.parser import HTMLParser
 
+from spotter.coaching.transaction import Database
 from spotter.tuning.report.figures import gather
 from spotter.tuning.report.page import render
 from tests.support.platform import NOW, ago
@@ -51,10 +52,12 @@ def test_users_text_stays_text(platform):
     platform.add("form_templates", "f1", name=FORM_NAME)
     platform.add("form_responses", "r1")
     platform.spotter.form_filled(platform.conn, "s1", "r1")
-    page = Page(render(gather(platform.conn, platform.spotter.library, 30)))
+    page = Page(render(gather(Database(platform.conn, platform.spotter.library), 30)))
     assert FORM_NAME in page.text
     assert "script" not in dict(page.tags)
 
 
 def test_an_unused_database_has_a_report(platform):
-    assert "No whole sweep ran" in render(gather(platform.conn, platform.spotter.library, 30))
+    assert "No whole sweep ran" in render(
+        gather(Database(platform.conn, platform.spotter.library), 30)
+    )

@@ -6,6 +6,7 @@ from psycopg.rows import dict_row
 
 from spotter import NotFound
 from spotter.db.connection import connect
+from spotter.db.statement import Statement
 from tests.support.platform import NOW, ago, ahead
 
 RATINGS = [{"key": key, "label": key.title(), "type": "rating"} for key in ("sleep", "mood")]
@@ -229,6 +230,52 @@ def test_each_subscription_block_is_due_its_own_delay_after_the_event(subscribed
         counts.append(len(subscribed.items()))
     assert counts == [1, 2, 3]
     assert subscribed.item("SUBSCRIPTION_ASSIGNED:sub:fx:t0")["title"] == "Later"
+
+
+@pytest.mark.parametrize("settings", [None, {}, {"flow": TASK}, {"tasks": [{"name": "Call"}]}])
+def test_the_catalogues_delay_holds_whatever_was_saved_before_it(subscribed, tmp_path, settings):
+    if settings is not None:
+        subscribed.configure("SUBSCRIPTION_ASSIGNED", **settings)
+    subscribed.override(
+        tmp_path, catalogue="[SUBSCRIPTION_ASSIGNED]\nenabled = true\nthreshold = 2"
+    )
+    outcome = call(subscribed, "subscription_assigned", "sub")
+    assert (outcome.raised, outcome.runs) == (0, 1)
+    subscribed.drain(ahead(1.9))
+    assert subscribed.items() == []
+    subscribed.drain(ahead(2))
+    assert len(subscribed.items()) == 1
+
+
+def test_a_save_renames_a_delayed_blocks_item_and_spares_its_run(subscribed):
+    blocks = [{"enabled": False}, {"thresholdValue": 0}, {"thresholdValue": 1}]
+    subscribed.configure("SUBSCRIPTION_ASSIGNED", tasks=blocks)
+    call(subscribed, "subscription_assigned", "sub")
+    blocks[1]["name"] = "Welcome"
+    subscribed.configure("SUBSCRIPTION_ASSIGNED", tasks=blocks)
+    subscribed.drain(ahead(1))
+    assert [item["title"] for item in subscribed.items()] == ["Welcome", "Subscription assigned"]
+
+
+@pytest.mark.parametrize(("settings", "counts"), [({"flow": TASK}, (1, 1, 0)), (TELL, (1, 0, 1))])
+@pytest.mark.parametrize("name", ["form_filled", "client_changed"])
+def test_a_save_between_an_events_statements_loses_nothing(
+    forms, dsn, monkeypatch, name, settings, counts
+):
+    forms.change("clients", "c1", status="ACTIVE", last_seen_at=ago(9))
+    type, id = ("FORM_FILLED", "r1") if name == "form_filled" else ("INACTIVE", "c1")
+    run = Statement.run
+
+    def run_then_save(statement, conn, /, **values):
+        cursor = run(statement, conn, **values)
+        if "subject */" in statement.text:
+            forms.configure(type, **settings)
+        return cursor
+
+    monkeypatch.setattr(Statement, "run", run_then_save)
+    with psycopg.connect(dsn) as host:
+        outcome = call(forms, name, id, host)
+    assert (outcome.raised, outcome.runs, outcome.messages) == counts
 
 
 def test_a_run_is_cancelled_when_its_subscription_ends(subscribed):

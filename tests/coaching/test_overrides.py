@@ -1,13 +1,20 @@
+import json
+
 import psycopg
 import pytest
 
 from spotter import Spotter, SpotterError
 from spotter.app.install import migrate
+from spotter.db import schema
 from spotter.db.templates import SQL_ROOT
 from tests.support.platform import SHIPPED, ago, write_overrides
 
 CLIENTS = (SQL_ROOT / "sources/clients.sql").read_text()
 ONLY_A = CLIENTS + "WHERE id LIKE 'a%'; -- The rest are staff."
+
+
+def is_in_force(spotter, conn):
+    return schema.installed(conn).override_hash == spotter.library.hash
 
 
 @pytest.mark.parametrize(
@@ -53,7 +60,7 @@ def test_a_broken_override_is_named_and_not_put_in_force(conn, tmp_path, files, 
     with pytest.raises(SpotterError) as refusal:
         migrate(conn, tmp_path)
     assert cause in str(refusal.value)
-    SHIPPED.library.require_in_force(conn)
+    assert is_in_force(SHIPPED, conn)
 
 
 def test_only_the_folder_in_force_may_write(platform, tmp_path, cli):
@@ -77,7 +84,7 @@ def test_a_bom_and_crlf_make_no_difference(platform, tmp_path):
     platform.override(tmp_path, sources__clients=ONLY_A)
     file = tmp_path / "sources/clients.sql"
     file.write_text(ONLY_A, "utf-8-sig", newline="\r\n")
-    Spotter(tmp_path).library.require_in_force(platform.conn)
+    assert is_in_force(Spotter(tmp_path), platform.conn)
     file.write_text(ONLY_A, "utf-16")
     with pytest.raises(SpotterError, match="save it as UTF-8"):
         Spotter(tmp_path)
@@ -118,6 +125,28 @@ def test_a_forgotten_folder_cannot_switch_a_platform_to_empty_tables(platform, t
     platform.conn.execute("DELETE FROM spotter_source.studios")
     assert "none of the studios" in cli("migrate", code=1).stderr
     assert "none was given" in cli("why", "s1", "c1", code=1).stderr
-    platform.spotter.library.require_in_force(platform.conn)
+    assert is_in_force(platform.spotter, platform.conn)
     cli("migrate", "--force")
-    SHIPPED.library.require_in_force(platform.conn)
+    assert is_in_force(SHIPPED, platform.conn)
+
+
+def test_every_way_in_reads_the_table_that_migrate_read(platform, tmp_path, cli):
+    platform.add("clients", "c1", last_seen_at=ago(9))
+    platform.add("form_templates", "f1")
+    platform.add("form_responses", "r1")
+    platform.conn.execute("""
+        CREATE SCHEMA gym;
+        CREATE TABLE gym.people AS TABLE spotter_source.clients;
+        CREATE TABLE public.people AS TABLE spotter_source.clients WITH NO DATA;
+        SET search_path = gym""")
+    platform.override(tmp_path, sources__clients="SELECT * FROM people")
+    platform.conn.execute("RESET search_path; ALTER TABLE public.people DROP status")
+    platform.configure("INACTIVE", notify=True, notifyBody="Hi")
+
+    assert platform.spotter.client_changed(platform.conn, "s1", "c1").raised == 1
+    assert platform.sweep().total.closed == 0
+    platform.conn.execute("SELECT spotter.form_filled('s1', 'r1')")
+    assert len(platform.drain()) == 1
+    assert platform.open_keys() == ["FORM_FILLED:r1", "INACTIVE:c1"]
+    findings = json.loads(cli.start("doctor", "--json", "--sql-dir", tmp_path).communicate()[0])
+    assert [f["level"] for f in findings["findings"] if f["check"] == "sources"] == ["ok"]

@@ -2,9 +2,9 @@
 
 import pytest
 
-from spotter.coaching.batch_sweep import BatchSweep
-from spotter.coaching.scope import Scope
-from spotter.coaching.transaction import Conditions, tune
+from spotter.coaching.selection import Selection
+from spotter.coaching.sweep.batch import Batch
+from spotter.coaching.transaction import Database
 from tests.support.platform import NOW
 
 HUGE = 5000
@@ -28,16 +28,8 @@ def test_rows_read_stay_in_proportion_with_generic_plans_forced(platform, statis
     conn.execute("SET plan_cache_mode = force_generic_plan")
 
     def sweep(studio):
-        tune(conn, spotter.library)
-        conditions = Conditions(NOW, frozenset())
-        batch = BatchSweep(
-            conn,
-            spotter.library,
-            Scope("studios", [studio]),
-            conditions,
-            spotter.library.item_types,
-        )
-        assert batch.run().failures == []
+        with Database(conn, spotter.library, NOW).writing([studio]) as tx:
+            assert Batch(tx, Selection([studio]), tx.library.item_types).sweep().failures == []
 
     for n in range(1, 11):
         rows_read(conn, lambda n=n: sweep(f"gym{n}"))

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spotter import InvalidInput
-from spotter.coaching.settings import parse_settings
-from spotter.coaching.settings_rows import SettingsRows
+from spotter.coaching.settings.automation import parse_settings
+from spotter.coaching.settings.rows import SettingsRows
 from spotter.db.connection import connect
 from testbed.processes import wait_for_blocked
 from tests.support.platform import NOW, SHIPPED, ago
@@ -64,7 +64,7 @@ def flow(*nodes):
             "flow.nodes: List should have at most 50",
         ),
         (flow({"id": "a", "type": "branch", "condition": "a and b"}), "flow.nodes[0].condition: "),
-        (flow({"id": "a", "type": "wait"}), "flow.nodes[0].value: Field required"),
+        (flow({"id": "a", "type": "wait"}), "flow.nodes[0].value: is required"),
         (flow({"id": "a", "type": "email"}), "flow.nodes[0]: "),
         (flow(TASK | {"assign": "boss"}), "flow.nodes[0].assign: must be"),
     ],

@@ -10,7 +10,7 @@ import psycopg
 import pytest
 
 from spotter import NotFound
-from spotter.coaching.transaction import Timeouts
+from spotter.coaching.limits import Timeouts
 from spotter.db.connection import connect
 from spotter.db.statement import Statement
 from spotter.db.templates import SQL_ROOT

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from spotter.runtime import apps, events, tasks, triggers
 
 if TYPE_CHECKING:
-    from spotter.app.builtins import Sender
+    from spotter.coaching.messages.senders import SenderChoice
     from spotter.runtime.worker.worker import Worker
 
 
@@ -37,7 +37,7 @@ class RuntimeApi:
     cancel_task = staticmethod(tasks.cancel_task)
     watch_tasks = staticmethod(tasks.watch_tasks)
 
-    def worker(self, dsn: str, *, sender: "Sender" = None, **options: Any) -> "Worker":
+    def worker(self, dsn: str, *, sender: "SenderChoice" = None, **options: Any) -> "Worker":
         """A worker for this process: `run()` it, and `stop()` it from another thread."""
         from spotter.app.service import build_worker
         from spotter.runtime.worker.options import Options

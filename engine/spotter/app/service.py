@@ -5,18 +5,19 @@ import signal
 from contextlib import ExitStack
 from pathlib import Path
 
-from spotter.app.builtins import Sender, bundles
+from spotter.app.builtins import bundles
+from spotter.coaching.messages.senders import SenderChoice
 from spotter.runtime.worker.logs import log_json_lines
 from spotter.runtime.worker.options import Options
 from spotter.runtime.worker.worker import Worker
 
 
-def build_worker(options: Options, sql_dir: Path | None, sender: Sender) -> Worker:
+def build_worker(options: Options, sql_dir: Path | None, sender: SenderChoice) -> Worker:
     return Worker(options, bundles(sql_dir, sender))
 
 
 def serve(
-    options: Options, sql_dir: Path | None, sender: Sender, metrics: tuple[str, int] | None
+    options: Options, sql_dir: Path | None, sender: SenderChoice, metrics: tuple[str, int] | None
 ) -> None:
     log_json_lines()
     worker = build_worker(options, sql_dir, sender)

@@ -19,10 +19,8 @@ from spotter.cli.output import json_option, limit_option, print_rows
 @target.target_options
 def flows(type: str | None, limit: int | None, as_json: bool, **filters: Any) -> None:
     """List flow runs, and the node that each waits at."""
-    from spotter.db.templates import sql
+    from spotter.coaching.flows.due import list_runs
 
-    rows = sql("flows/list").rows(
-        target.connection(), type=type and type.upper(), limit=limit, **filters
-    )
+    rows = list_runs(target.connection(), type=type and type.upper(), limit=limit, **filters)
     columns = ("studio_id", "entity_key", "client_id", "status", "node", "due_at", "note")
-    print_rows([row._asdict() for row in rows], columns, as_json, limit)
+    print_rows(rows, columns, as_json, limit)

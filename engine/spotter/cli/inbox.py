@@ -42,7 +42,7 @@ def inbox() -> None:
 @target.target_options
 def list_(status: str, type: str | None, limit: int | None, as_json: bool, **filters: Any) -> None:
     """List items, the most urgent first."""
-    from spotter.coaching.inbox import list_items
+    from spotter.coaching.inbox.items import list_items
 
     statuses = ["OPEN", "SNOOZED", "DONE"] if status == "all" else [status.upper()]
     items = list_items(

@@ -14,7 +14,7 @@ from spotter.cli.output import json_option, print_json, say
 @target.target_options
 def import_(file: BinaryIO, as_json: bool) -> None:
     """Take over another generator's items and runs from a CSV FILE, all or none."""
-    from spotter.coaching.importing import import_history
+    from spotter.coaching.inbox.importing import import_history
 
     lines = io.TextIOWrapper(file, "utf-8-sig", newline="")
     imported = import_history(target.connection(), target.spotter().library, lines)

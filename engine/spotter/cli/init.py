@@ -12,7 +12,7 @@ from spotter.cli.output import json_option, print_json, say
 @target.target_options
 def init(folder: Path, as_json: bool) -> None:
     """Write an override folder to point at your own tables. Overwrites nothing."""
-    from spotter.coaching.scaffold import write_folder
+    from spotter.coaching.library.scaffold import write_folder
 
     written = write_folder(folder)
     if as_json:

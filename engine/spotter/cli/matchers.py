@@ -13,6 +13,7 @@ from spotter.cli import target
 from spotter.cli.output import json_option, print_json, print_rows, print_table, say
 
 if TYPE_CHECKING:
+    from spotter.db.connection import Connection
     from spotter.tuning.matchers import Workbench
 
 _SHOWN = 50
@@ -47,19 +48,21 @@ def _workbench_command(function: Any) -> click.Command:
     return matchers.command()(function)
 
 
-def _workbench(type: str, studios: tuple[str, ...], now: datetime | None) -> Workbench:
+def _workbench(
+    conn: Connection, type: str, studios: tuple[str, ...], now: datetime | None
+) -> Workbench:
+    from spotter.coaching.transaction import Database
     from spotter.tuning.matchers import Workbench
 
     library = target.spotter().library
-    trigger = library.trigger(type)
-    return Workbench(target.connection_to_sources(), library, trigger, list(studios) or None, now)
+    return Workbench(Database(conn, library, now), library.trigger(type), list(studios) or None)
 
 
 @_workbench_command
 @click.option("--client", metavar="ID", help="One trainee, with the gate that stops them.")
 def render(client: str | None, as_json: bool, **chosen: Any) -> None:
     """Print a matcher as SQL that is ready for psql."""
-    text = _workbench(**chosen).render(client)
+    text = _workbench(target.connection_to_sources(), **chosen).render(client)
     if as_json:
         print_json({"sql": text})
     else:
@@ -69,7 +72,7 @@ def render(client: str | None, as_json: bool, **chosen: Any) -> None:
 @_workbench_command
 def explain(as_json: bool, **chosen: Any) -> None:
     """Run the sweep's queries for the largest batch, and print their plans."""
-    plans = _workbench(**chosen).explain(as_json)
+    plans = _workbench(target.connection_to_sources(), **chosen).explain(as_json)
     if as_json:
         print_json(plans)
         return
@@ -84,10 +87,9 @@ def compare(file: Path, as_json: bool, **chosen: Any) -> None:
     """Run FILE beside the current matcher on one snapshot. Exits 1 if their matches differ."""
     from psycopg import IsolationLevel
 
-    workbench = _workbench(**chosen)
-    workbench.conn.isolation_level = IsolationLevel.REPEATABLE_READ
-    workbench.conn.read_only = True
-    result = workbench.compare(file)
+    conn = target.connection_to_sources()
+    conn.isolation_level, conn.read_only = IsolationLevel.REPEATABLE_READ, True
+    result = _workbench(conn, **chosen).compare(file)
     if as_json:
         print_json(asdict(result))
     else:

@@ -27,11 +27,11 @@ def messages() -> None:
 @target.target_options
 def list_(limit: int | None, as_json: bool, **filters: Any) -> None:
     """List messages, the newest first."""
-    from spotter.db.templates import sql
+    from spotter.coaching.messages.outbox import list_messages
 
-    rows = sql("messages/list").rows(target.connection(), limit=limit, **filters)
+    rows = list_messages(target.connection(), limit=limit, **filters)
     columns = ("studio_id", "client_id", "trigger_type", "status", "send_after", "body", "note")
-    print_rows([row._asdict() for row in rows], columns, as_json, limit)
+    print_rows(rows, columns, as_json, limit)
 
 
 @messages.command("quiet-hours")
@@ -41,13 +41,12 @@ def list_(limit: int | None, as_json: bool, **filters: Any) -> None:
 @target.target_options
 def quiet_hours(starts: datetime | None, ends: datetime | None, as_json: bool) -> None:
     """Show or set (as 21:00 08:00) the hours in which messages wait. Equal times mean none."""
-    from spotter.db.templates import sql
+    from spotter.coaching.messages import outbox
 
     if starts and not ends:
         raise click.UsageError("give both the start and the end")
-    hours = sql("messages/quiet_hours").row(
-        target.connection(), starts=starts and starts.time(), ends=ends and ends.time()
-    )
+    times = [moment.time() for moment in (starts, ends) if moment]
+    hours = outbox.quiet_hours(target.connection(), *times)
     if as_json:
         print_json(hours._asdict())
     else:

@@ -76,7 +76,7 @@ def run(**settings: Any) -> None:
 def worker(drain: bool, now: datetime | None, force: bool, **settings: Any) -> None:
     """Work on events, tasks, flow steps and messages, but fire no schedules."""
     if now and not force and (settings["embedded"] or target.given_dsn()):
-        from spotter.coaching.sweep import refuse_made_up_time
+        from spotter.coaching.sweep.run import refuse_made_up_time
 
         refuse_made_up_time(target.connection(), "--force")
     _serve(drain=drain, now=now, **settings)

@@ -12,7 +12,7 @@ from spotter.cli import target
 from spotter.cli.output import json_option, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from spotter.coaching.sweep import SweepReport
+    from spotter.coaching.sweep.run import SweepReport
 
 
 @click.command()

@@ -1,62 +1,63 @@
 """Putting a library in force, once the database has accepted every statement in it."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
 
 import psycopg
 
-from spotter.coaching.catalogue import Trigger
+from spotter.coaching.events.functions import EVENTS
 from spotter.coaching.library import Library
-from spotter.coaching.raising import Usage, apply_trigger
-from spotter.coaching.scope import Scope
-from spotter.coaching.sources import SOURCES, column_problems
+from spotter.coaching.library.sources import SOURCES, column_problems
+from spotter.coaching.selection import Selection
+from spotter.coaching.studios import EnabledType
+from spotter.coaching.sweep.apply import apply_trigger
+from spotter.coaching.transaction import Database, Transaction
 from spotter.db import schema
 from spotter.db.connection import Connection, atomic, describe
 from spotter.errors import InvalidInput
 
 
 def put_in_force(conn: Connection, library: Library, *, force: bool = False) -> None:
-    if library.overrides:
-        problems = list(source_problems(conn, library)) or list(matcher_problems(conn, library))
-        if problems:
+    with Database(conn, library).installing() as tx:
+        if library.overrides and (problems := [*source_problems(tx)] or [*matcher_problems(tx)]):
             raise InvalidInput("the override folder is wrong, and was not put in force", problems)
-    changes = schema.installed(conn).override_hash != library.hash
-    if changes and not force and library.statement("coaching/loses_every_studio").value(conn):
-        raise InvalidInput(
-            "these sources have none of the studios that have items or settings, so their flows "
-            "and messages would be dropped. Give the right override folder (--sql-dir, "
-            "SPOTTER_SQL_DIR), or --force; the SQL in force is unchanged"
-        )
-    conn.execute(library.statement("inbox/source_functions").text.encode(), prepare=False)
-    library.statement("coaching/record_overrides").run(conn, override_hash=library.hash)
+        changes = schema.installed(conn).override_hash != library.hash
+        if changes and not force and tx.query("coaching/install#loses_every_studio").value():
+            raise InvalidInput(
+                "these sources have none of the studios that have items or settings, so their "
+                "flows and messages would be dropped. Give the right override folder (--sql-dir, "
+                "SPOTTER_SQL_DIR), or --force; the SQL in force is unchanged"
+            )
+        for text in routines(library).values():
+            conn.execute(text.encode(), prepare=False)
+        tx.query("coaching/install#learn_zones").run()
+        tx.query("coaching/install#record").run(override_hash=library.hash)
 
 
-def source_problems(conn: Connection, library: Library) -> Iterator[str]:
+def routines(library: Library) -> dict[str, str]:
+    """The functions whose text is rendered, from the sources and from the list of events."""
+    return {
+        name: library.statement(f"coaching/install#{name}", names=tuple(EVENTS)).text
+        for name in ("source_functions", "event_functions")
+    }
+
+
+def source_problems(tx: Transaction) -> Iterator[str]:
     for name in SOURCES:
-        if name in library.absent:
+        if name in tx.library.absent:
             continue
         try:
-            with atomic(conn):
-                columns = (
-                    library.statement("coaching/source_columns", source_name=name)
-                    .run(conn)
-                    .description
-                )
+            with atomic(tx.conn):
+                columns = tx.query("coaching/install#source_columns", name=name).run().description
         except psycopg.Error as error:
             yield f"sources/{name}.sql: {describe(error)}"
         else:
             yield from column_problems(name, columns or ())
 
 
-def matcher_problems(conn: Connection, library: Library) -> Iterator[str]:
-    for trigger in library.triggers.values():
+def matcher_problems(tx: Transaction) -> Iterator[str]:
+    for trigger in tx.library.triggers.values():
         try:
-            with atomic(conn):
-                _run_on_nobody(conn, library, trigger)
+            with atomic(tx.conn):
+                apply_trigger(tx, EnabledType(trigger.type, []), Selection([]))
         except psycopg.Error as error:
             yield f"{trigger.matcher}.sql: {describe(error)}"
-
-
-def _run_on_nobody(conn: Connection, library: Library, trigger: Trigger) -> None:
-    usage = Usage(trigger.type, [], flows=True, messages=True)
-    apply_trigger(conn, library, usage, Scope("studios", []), datetime.now(UTC))

@@ -1,47 +1,42 @@
-"""Finding studios, and where each trigger is on."""
+"""Finding studios, and where each trigger type is on."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import NamedTuple
 
-from spotter.coaching.catalogue import Trigger, as_parameter
-from spotter.coaching.library import Library
-from spotter.coaching.raising import Usage
-from spotter.db.connection import Connection
+from spotter.coaching.library.catalogue import TriggerType, as_parameter
+from spotter.coaching.selection import Selection
+from spotter.coaching.transaction import Transaction
 from spotter.errors import NotFound
+
+
+class EnabledType(NamedTuple):
+    """Where a type is on, and whether any of those rules has a flow or a message."""
+
+    type: str
+    studio_ids: Sequence[str]
+    flows: bool = True
+    messages: bool = True
 
 
 def as_text(ids: Iterable[object] | None) -> list[str] | None:
     return None if ids is None else [str(id) for id in ids]
 
 
-def live_studios(
-    conn: Connection, library: Library, among: list[str] | None = None, *, deleted_too: bool = False
-) -> list[str]:
-    statement = library.statement("coaching/live_studios")
-    return [row.id for row in statement.rows(conn, studio_ids=among, deleted_too=deleted_too)]
+def find_studios(tx: Transaction, named: Iterable[object] | None) -> dict[str, bool]:
+    """Whether each of the named studios, or of all, is live. An unknown one is left out."""
+    return dict(tx.query("coaching/studios#find").rows(studio_ids=as_text(named)))
 
 
-def require_studios(conn: Connection, library: Library, named: list[str] | None) -> list[str]:
+def live_studios(tx: Transaction, named: Sequence[object] | None = None) -> list[str]:
     """The live ones of the named studios, or all. A name that is no studio is an error."""
-    named = as_text(named)
-    if named and (
-        unknown := set(named) - set(live_studios(conn, library, named, deleted_too=True))
-    ):
+    found = find_studios(tx, named)
+    if unknown := set(as_text(named) or ()) - found.keys():
         raise NotFound(f"there is no studio {min(unknown)!r}")
-    return live_studios(conn, library, named)
+    return [studio for studio, live in found.items() if live]
 
 
-def usages(
-    conn: Connection,
-    library: Library,
-    triggers: Iterable[Trigger],
-    studio_ids: Sequence[str],
-    injected: dict[str, Any] | None = None,
-) -> list[Usage]:
-    statement = library.statement("coaching/rules_in_use", scope="studios", injected=bool(injected))
-    binds = {
-        **(injected or {}),
-        "studio_ids": list(studio_ids),
-        "catalogue": as_parameter(triggers),
-    }
-    return [Usage(*row) for row in statement.rows(conn, **binds)]
+def enabled_types(
+    tx: Transaction, triggers: Iterable[TriggerType], studio_ids: Sequence[str]
+) -> list[EnabledType]:
+    query = tx.query("coaching/studios#enabled_types", None, Selection(studio_ids))
+    return [EnabledType(*row) for row in query.rows(catalogue=as_parameter(triggers))]

@@ -1,6 +1,9 @@
 """What a sweep or an event changed."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
+from functools import reduce
 from typing import Any, Self
 
 
@@ -16,7 +19,7 @@ class Tally:
     failed: int = 0
     seconds: float = 0
     items: list[dict[str, Any]] = field(default_factory=list)
-    """The raised items themselves, only where the scope is a few trainees."""
+    """The raised items themselves, only where a few trainees are selected."""
 
     def add(self, other: Any) -> Self:
         """Add another tally, or a row with some of the same columns."""
@@ -39,3 +42,23 @@ class Failure:
 
     def as_json(self) -> dict[str, str | None]:
         return {"studioId": self.studio_id, "type": self.type, "error": self.error}
+
+
+@dataclass
+class Tallies:
+    steps: defaultdict[str | None, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    """By trigger type. None is the work that all triggers share."""
+    failures: list[Failure] = field(default_factory=list)
+
+    @property
+    def total(self) -> Tally:
+        return reduce(Tally.add, self.steps.values(), Tally())
+
+    def record(self, type: str | None, tallies: Iterable[Tally], errors: dict[str, str]) -> None:
+        reduce(Tally.add, tallies, self.steps[type]).failed += len(errors)
+        self.failures += [Failure(studio, type, error) for studio, error in errors.items()]
+
+    def merge(self, other: "Tallies") -> None:
+        for type, step in other.steps.items():
+            self.steps[type].add(step)
+        self.failures += other.failures

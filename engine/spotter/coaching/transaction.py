@@ -1,107 +1,197 @@
-"""The start of every engine transaction: limits, then locks, and only then the clock."""
+"""The one way into a coaching transaction, for a sweep, a worker, a command or a host's call.
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+Opening one sets the limits and the search path, checks which SQL is in force, takes the studios
+and reads the clock. Only an open one can run the library's statements.
+"""
+
+import json
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Self
+from types import SimpleNamespace
+from typing import Any
 
-from spotter.coaching.isolation import Result, isolating
+import psycopg
+
+from spotter.coaching.halving import Result, isolating
 from spotter.coaching.library import Library
+from spotter.coaching.library.catalogue import TriggerType
+from spotter.coaching.limits import Timeouts
+from spotter.coaching.selection import Selection
+from spotter.db import schema
 from spotter.db.connection import Connection, atomic
-from spotter.errors import InvalidInput, SpotterError
-
-OpenTransaction = Callable[[], AbstractContextManager[Connection]]
-"""Gives a connection inside a new, tuned transaction."""
+from spotter.db.statement import Statement
+from spotter.errors import SpotterError
 
 
-def setting(name: str, default: float, least: float, most: float) -> float:
-    text = os.environ.get(f"SPOTTER_{name}") or str(default)
-    if not text.replace(".", "", 1).isdecimal() or not least <= float(text) <= most:
-        raise InvalidInput(f"SPOTTER_{name} must be a number from {least} to {most}")
-    return float(text)
+class WrongFolder(SpotterError):
+    """This process has other SQL than the database's other users."""
 
 
 @dataclass(frozen=True)
-class Timeouts:
-    """In seconds."""
+class Query:
+    """A statement in a transaction, with the values that it is sure to need."""
 
-    statement: float = field(default_factory=lambda: setting("STATEMENT_TIMEOUT", 30, 0.001, 86400))
-    lock: float = field(default_factory=lambda: setting("LOCK_TIMEOUT", 5, 0.001, 86400))
+    conn: Connection
+    statement: Statement
+    values: dict[str, Any]
 
+    def run(self, /, **more: Any) -> psycopg.RawCursor[Any]:
+        return self.statement.run(self.conn, **self.values | more)
 
-def tune(conn: Connection, library: Library, timeouts: Timeouts | None = None) -> None:
-    """Settings for the rest of the transaction. Never used in a caller's."""
-    timeouts = timeouts or Timeouts()
-    library.statement("coaching/tune_transaction").run(
-        conn,
-        statement_timeout=f"{round(timeouts.statement * 1000)}ms",
-        lock_timeout=f"{round(timeouts.lock * 1000)}ms",
-    )
+    def rows(self, /, **more: Any) -> list[Any]:
+        return self.run(**more).fetchall()
 
+    def row(self, /, **more: Any) -> Any:
+        return self.run(**more).fetchone()
 
-@contextmanager
-def as_a_guest(conn: Connection, library: Library) -> Iterator[None]:
-    """All or nothing on a caller's connection, where an override's table names must mean what
-    they meant to `spotter migrate`, whatever the caller's search path."""
-    statement = library.statement("coaching/use_search_path")
-    with atomic(conn):
-        theirs = statement.value(conn, path=None) if library.overrides else None
-        yield
-        if theirs is not None:
-            statement.run(conn, path=theirs)
-
-
-def take_studios(
-    conn: Connection, library: Library, studio_ids: Sequence[str], *, wait: bool = False
-) -> list[str]:
-    """Become the one writer of these studios. Returns those that were free."""
-    statement = library.statement("coaching/take_studios", wait=wait)
-    return list(statement.value(conn, studio_ids=list(studio_ids)))
+    def value(self, /, **more: Any) -> Any:
+        return self.statement.value(self.conn, **self.values | more)
 
 
 @dataclass(frozen=True)
-class Conditions:
-    """The time, and the sources that are being restored and so cannot be believed."""
+class Database:
+    connection: Connection | Callable[[], AbstractContextManager[Connection]]
+    """A connection, whose transaction is joined if it has one, or a function that begins one."""
+    library: Library
+    now: datetime | None = None
+    timeouts: Timeouts = field(default_factory=Timeouts)
 
-    now: datetime
-    emptied: frozenset[str]
+    @contextmanager
+    def writing(
+        self, studio_ids: Sequence[str] = (), wait: bool = False
+    ) -> Iterator["Transaction"]:
+        """All or nothing, with the SQL in force. It never commits a caller's transaction."""
+        with self._open(installed=True) as tx:
+            if tx.override_hash != self.library.hash:
+                raise _wrong_folder(self.library.hash, tx.override_hash)
+            tx.take_studios(studio_ids, wait)
+            yield tx
 
-    @classmethod
-    def read(cls, conn: Connection, library: Library, now: datetime | None = None) -> Self:
-        row = library.statement("coaching/conditions").row(conn)
+    @contextmanager
+    def reading(self, installed: bool = True) -> Iterator["Transaction"]:
+        """With any SQL, and always rolled back. Only `doctor` looks at what is not installed."""
+        with suppress(_Undo), self._open(installed) as tx:
+            yield tx
+            raise _Undo
 
-        def empty(names: Sequence[str]) -> list[str]:
-            statement = library.statement("coaching/empty_sources", names=tuple(names))
-            return list(statement.value(conn, **{name: name for name in names}))
+    def installing(self) -> AbstractContextManager["Transaction"]:
+        """For `migrate`, whose SQL and search path are about to be those in force."""
+        return self._open(installed=False)
 
-        # A source that cannot be read at all fails its own triggers, with its own error.
-        found, _ = isolating(conn, sorted(set(row.large_sources) - library.absent), empty)
-        emptied = frozenset(name for names in found for name in names)
-        return cls(now or datetime.fromisoformat(row.now), emptied)
+    @contextmanager
+    def _open(self, installed: bool) -> Iterator["Transaction"]:
+        with self._begin() as (conn, is_callers):
+            tx = Transaction(self, conn, installed)
+            yield tx
+            if is_callers:
+                tx.query("coaching/transaction#restore").run(settings=tx.settings_before)
+
+    @contextmanager
+    def _begin(self) -> Iterator[tuple[Connection, bool]]:
+        if callable(self.connection):
+            with self.connection() as conn:
+                yield conn, False
+        else:
+            conn = self.connection
+            is_idle = conn.info.transaction_status == psycopg.pq.TransactionStatus.IDLE
+            with atomic(conn):
+                yield conn, not (conn.autocommit and is_idle)
+
+
+class Transaction:
+    def __init__(self, database: Database, conn: Connection, installed: bool) -> None:
+        self.conn, self.library, self._fixed_time = conn, database.library, database.now
+        self.studios: list[str] = []
+        """Those that this transaction is the one writer of."""
+        self._emptied: dict[str, bool] = {}
+        enter = self.library.statement("coaching/transaction#enter", installed=installed)
+        try:
+            found = enter.row(conn, settings=json.dumps(database.timeouts.settings()))
+        except psycopg.errors.UndefinedTable:
+            found = None
+        installation = found and found.installation and SimpleNamespace(**found.installation)
+        if installed:
+            schema.require_match(installation)
+        self.override_hash: str | None = getattr(installation, "override_hash", None)
+        self.isolation: str = found.isolation
+        self.settings_before: str = found.before
+        self.now = self._fixed_time or datetime.fromisoformat(found.now)
+
+    def query(
+        self,
+        name: str,
+        trigger: TriggerType | None = None,
+        selection: Selection | None = None,
+        /,
+        **structure: Hashable,
+    ) -> Query:
+        values = {"now": self.now, **(trigger.binds if trigger else {})}
+        if selection:
+            structure["selection"] = selection.kind
+            values |= selection.binds
+        return Query(self.conn, self.library.statement(name, trigger, **structure), values)
+
+    def take_studios(self, studio_ids: Sequence[str], wait: bool = False) -> None:
+        """Adds those that are free to `studios`. What is read from then on is up to date."""
+        if studio_ids:
+            take = self.query("coaching/transaction#take_studios", wait=wait)
+            taken = take.row(studio_ids=list(studio_ids))
+            self.studios += taken.studio_ids
+            self.now = self._fixed_time or datetime.fromisoformat(taken.now)
+
+    def trust(self, sources: Iterable[str]) -> None:
+        """Believe these sources even if they look as if they were being restored."""
+        self._emptied |= dict.fromkeys(sources, False)
 
     def objection(self, sources: Iterable[str]) -> str | None:
         """Why work that reads these sources must not go ahead, if it must not."""
-        if names := sorted(self.emptied.intersection(sources)):
+
+        def find_emptied(names: Sequence[str]) -> None:
+            if names:
+                query = self.query("coaching/transaction#emptied_sources", names=tuple(names))
+                emptied = {row.name for row in query.rows(**{name: name for name in names})}
+                self._emptied |= {name: name in emptied for name in names}
+
+        sources = sorted(set(sources) - self.library.absent)
+        # A source that cannot be read at all fails its own triggers, with its own error.
+        isolating(self.conn, [name for name in sources if name not in self._emptied], find_emptied)
+        for name in filter(self._emptied.get, sources):
             return (
-                f"source {names[0]} had 1,000 rows or more at the last sweep and has none now; "
+                f"source {name} had 1,000 rows or more at the last sweep and has none now; "
                 "if that is intended, run `spotter sweep --force`"
             )
         return None
 
-    def isolating(
-        self,
-        conn: Connection,
-        sources: Iterable[str],
-        studio_ids: Sequence[str],
-        attempt: Callable[[Sequence[str]], Result],
-    ) -> tuple[list[Result], dict[str, str]]:
-        """`isolating`, for work that reads these sources."""
-        if objection := self.objection(sources):
-            return [], dict.fromkeys(studio_ids, objection)
-        return isolating(conn, studio_ids, attempt)
-
     def require(self, sources: Iterable[str]) -> None:
         if objection := self.objection(sources):
             raise SpotterError(objection)
+
+    def isolating(
+        self,
+        studio_ids: Sequence[str],
+        attempt: Callable[[Sequence[str]], Result],
+        reads: Iterable[str] = (),
+    ) -> tuple[list[Result], dict[str, str]]:
+        """The results of the studios for which `attempt` works, and the errors of the others."""
+        if objection := self.objection(reads):
+            return [], dict.fromkeys(studio_ids, objection)
+        return isolating(self.conn, studio_ids, attempt)
+
+
+class _Undo(Exception):
+    pass
+
+
+def _wrong_folder(given: str | None, in_force: str | None) -> WrongFolder:
+    if given is None:
+        cause = "with an override folder, and none was given (--sql-dir, SPOTTER_SQL_DIR)"
+    elif in_force is None:
+        cause = "without an override folder, and one was given"
+    else:
+        cause = "with an override folder that differs from this one"
+    return WrongFolder(
+        f"the database was migrated {cause}. Every process must run the same SQL: "
+        "use the folder in force, or put this SQL in force with `spotter migrate`"
+    )

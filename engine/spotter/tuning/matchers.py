@@ -2,31 +2,27 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import psycopg
 
-from spotter.coaching.batches import plan_jobs
-from spotter.coaching.catalogue import Trigger
-from spotter.coaching.events import EVENTS
+from spotter.coaching.events.functions import EVENTS
 from spotter.coaching.library import Library
-from spotter.coaching.overrides import read_sql
-from spotter.coaching.raising import Usage
-from spotter.coaching.scope import Scope
-from spotter.coaching.staging import staging_statement
-from spotter.coaching.studios import require_studios, usages
-from spotter.coaching.transaction import Conditions
-from spotter.db.connection import Connection, describe
-from spotter.db.statement import Statement
+from spotter.coaching.library.catalogue import TriggerType
+from spotter.coaching.library.overrides import read_sql
+from spotter.coaching.selection import Selection
+from spotter.coaching.studios import EnabledType, enabled_types, live_studios
+from spotter.coaching.sweep.batch import staging
+from spotter.coaching.sweep.batches import plan_jobs
+from spotter.coaching.transaction import Database, Query, Transaction
+from spotter.db.connection import describe
 from spotter.errors import InvalidInput
-from spotter.tuning.rehearsal import rehearsal
 
 SHOWN_DIFFERENCES = 1000
 _COMPARED = ("client_id", "raise_gate", "anchor", "evidence", "metadata")
-_SUBJECTS = {type: kind.subjects for kind in EVENTS.values() for type in kind.types}
+_SUBJECTS = {type: kind.subjects for kind in EVENTS.values() for type in kind.raises}
 
 
 def list_matchers(library: Library) -> list[dict[str, Any]]:
@@ -57,104 +53,84 @@ class Comparison:
 class Workbench:
     """One trigger on some studios, as if every one of them had it switched on."""
 
-    conn: Connection
-    library: Library
-    trigger: Trigger
+    db: Database
+    trigger: TriggerType
     studio_ids: list[str] | None = None
-    now: datetime | None = None
 
     def render(self, client_id: str | None = None) -> str:
         """For the largest batch or, with every gate shown, for one trainee."""
         if client_id is not None and len(self.studio_ids or ()) != 1:
             raise InvalidInput("--client needs one --studio")
-        with rehearsal(self.conn, self.library):
-            scope = next(self._scopes())
+        with self.db.reading() as tx:
+            selection = next(self._selections(tx))
             if client_id is not None:
-                scope = Scope.trainee(next(iter(scope.studio_ids), ""), client_id)
-            statement, binds = self._matches(self.library, scope, self._now())
-            text = statement.with_literals(self.conn, **binds)
-        return "\n".join(line for line in text.splitlines() if line.strip()) + "\n;"
+                selection = Selection.trainee(next(iter(selection.studio_ids), ""), client_id)
+            query = self._matches(tx, selection)
+            return query.statement.with_literals(tx.conn, **query.values) + ";"
 
     def explain(self, as_json: bool = False) -> dict[str, Any]:
         """The plans of the largest batch's statements, run without their writes."""
-        library, trigger = self.library, self.trigger
         prefix = f"EXPLAIN (ANALYZE, BUFFERS, FORMAT {'JSON' if as_json else 'TEXT'})\n"
-        with rehearsal(self.conn, library):
-            scope, now = next(self._scopes()), self._now()
-            if trigger.swept:
-                in_use = usages(self.conn, library, [trigger], scope.studio_ids)
-                usage = next(
-                    iter(in_use), Usage(trigger.type, list(scope.studio_ids), False, False)
-                )
-                plan = library.statement(
-                    "sweep/forecast", trigger, scope=scope.kind, staged=True, all_on=not in_use
-                )
-                steps = {
-                    "staging": staging_statement(library, scope, [usage]),
-                    "matching": (plan, {**trigger.binds, **scope.only(usage.studio_ids).binds}),
-                }
-            else:
-                steps = {"matching": self._matches(library, scope, now)}
-            plans = {}
-            for name, (statement, binds) in steps.items():
+        plans = {}
+        with self.db.reading() as tx:
+            for step, query in self._steps(tx, next(self._selections(tx))).items():
                 lines = [
-                    row[0]
-                    for row in statement.prefixed(prefix).run(self.conn, **binds | {"now": now})
+                    row[0] for row in query.statement.prefixed(prefix).run(tx.conn, **query.values)
                 ]
-                plans[name] = lines[0][0] if as_json else "\n".join(lines)
+                plans[step] = lines[0][0] if as_json else "\n".join(lines)
         return plans
 
     def compare(self, file: Path) -> Comparison:
         """Batch by batch. The caller's transaction must hold one snapshot throughout."""
-        candidate = Library(
-            {**self.library.overrides, f"{self.trigger.matcher}.sql": read_sql(file)}
-        )
         result = Comparison()
-        with rehearsal(self.conn, self.library):
-            now = self._now()
-            for scope in self._scopes():
-                self._timed(self.library, scope, now)  # Warms the cache for both.
-                ours, seconds = self._timed(self.library, scope, now)
+        with self.db.reading() as tx:
+            edited = {**tx.library.overrides, f"{self.trigger.matcher}.sql": read_sql(file)}
+            trial = replace(self.db, library=Library(edited), now=tx.now)
+            for selection in self._selections(tx):
+                self._timed(tx, selection)  # Warms the cache for both.
+                ours, seconds = self._timed(tx, selection)
                 result.current_seconds += seconds
                 try:
-                    theirs, seconds = self._timed(candidate, scope, now)
+                    with trial.reading() as other:
+                        theirs, seconds = self._timed(other, selection)
                 except psycopg.Error as error:
                     raise InvalidInput(f"{file}: {describe(error)}") from None
                 result.candidate_seconds += seconds
                 _add_differences(result, ours, theirs)
         return result
 
-    def _now(self) -> datetime:
-        return Conditions.read(self.conn, self.library, self.now).now
-
-    def _scopes(self) -> Iterator[Scope]:
-        studios = require_studios(self.conn, self.library, self.studio_ids)
-        jobs = plan_jobs(self.conn, self.library, studios)
+    def _selections(self, tx: Transaction) -> Iterator[Selection]:
+        jobs = plan_jobs(tx, live_studios(tx, self.studio_ids))
         for job in jobs:
-            yield from job.scopes if self.trigger.swept else job.scopes[:1]
+            yield from job.selections if self.trigger.swept else job.selections[:1]
         if not jobs:
-            yield Scope("studios", [])
+            yield Selection([])
 
-    def _matches(
-        self, library: Library, scope: Scope, now: datetime
-    ) -> tuple[Statement, dict[str, Any]]:
+    def _steps(self, tx: Transaction, selection: Selection) -> dict[str, Query]:
         trigger = self.trigger
-        subjects = None if trigger.swept else _SUBJECTS.get(trigger.type)
-        statement = library.statement(
-            "tuning/matches",
+        if not trigger.swept:
+            return {"matching": self._matches(tx, selection)}
+        on = enabled_types(tx, [trigger], selection.studio_ids)
+        (enabled,) = on or [EnabledType(trigger.type, selection.studio_ids)]
+        plan = tx.query(
+            "coaching/sweep/sweep#forecast",
             trigger,
-            scope="trainees" if subjects else scope.kind,
-            subjects=subjects,
-            all_on=True,
+            selection.only(enabled.studio_ids),
+            staged=True,
+            injected=False,
+            all_on=not on,
         )
-        return statement, {"client_id": None, **trigger.binds, **scope.binds, "now": now}
+        return {"staging": staging(tx, selection, [enabled]), "matching": plan}
 
-    def _timed(
-        self, library: Library, scope: Scope, now: datetime
-    ) -> tuple[dict[Any, list[Any]], float]:
-        statement, binds = self._matches(library, scope, now)
-        started = time.perf_counter()
-        cursor = statement.run(self.conn, **binds)
+    def _matches(self, tx: Transaction, selection: Selection) -> Query:
+        subjects = None if self.trigger.swept else _SUBJECTS.get(self.trigger.type)
+        query = tx.query("tuning/tuning#matches", self.trigger, selection, subjects=subjects)
+        query.values.setdefault("client_id", None)
+        return query
+
+    def _timed(self, tx: Transaction, selection: Selection) -> tuple[dict[Any, list[Any]], float]:
+        query, started = self._matches(tx, selection), time.perf_counter()
+        cursor = query.run()
         seconds = time.perf_counter() - started
         by_entity: dict[Any, list[Any]] = {}
         for row in cursor:

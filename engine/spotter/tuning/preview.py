@@ -2,37 +2,28 @@
 
 from collections import Counter
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
-from spotter.coaching.automations import Change, check_change
-from spotter.coaching.batches import Job, plan_jobs
-from spotter.coaching.forecast import forecast
-from spotter.coaching.library import Library
-from spotter.coaching.settings import parse_settings
+from spotter.coaching.settings.automation import parse_settings
+from spotter.coaching.settings.saving import Change, check_change
+from spotter.coaching.sweep.batches import Job, plan_jobs
+from spotter.coaching.sweep.forecast import forecast
 from spotter.coaching.tally import Tally
-from spotter.coaching.transaction import Conditions
-from spotter.db.connection import Connection
-from spotter.tuning.rehearsal import rehearsal
+from spotter.coaching.transaction import Transaction
 
 Load = Counter[tuple[str, str]]
 """Live items, by studio and coach."""
 
 
-def preview(
-    conn: Connection, library: Library, document: Any, now: datetime | None
-) -> dict[str, Any]:
+def preview(tx: Transaction, document: Any) -> dict[str, Any]:
     """Covers the automations in `document`. It takes no lock and writes nothing."""
-    automations = parse_settings(document, library)
+    change = check_change(tx, parse_settings(document, tx.library))
     tally = Tally()
     shift: Load = Counter()
-    with rehearsal(conn, library):
-        change = check_change(conn, library, automations)
-        conditions = Conditions.read(conn, library, now)
-        studio_ids = sorted(change.by_studio)
-        loads = library.statement("tuning/coach_load").rows(conn, studio_ids=studio_ids)
-        for job in plan_jobs(conn, library, studio_ids):
-            _preview_job(conn, change, job, conditions, tally, shift)
+    studio_ids = sorted(change.by_studio)
+    loads = tx.query("tuning/tuning#coach_load").rows(studio_ids=studio_ids)
+    for job in plan_jobs(tx, studio_ids):
+        _preview_job(tx, change, job, tally, shift)
     before = Counter({(row.studio_id, row.coach_id): row.items for row in loads})
     shown = ("raised", "reopened", "closed", "reassigned", "runs", "messages")
     return {
@@ -49,27 +40,19 @@ def preview(
     }
 
 
-def _preview_job(
-    conn: Connection, change: Change, job: Job, conditions: Conditions, tally: Tally, shift: Load
-) -> None:
-    library, rows = change.library, change.rows(job.scopes[0].studio_ids)
-    injected = rows.binds
+def _preview_job(tx: Transaction, change: Change, job: Job, tally: Tally, shift: Load) -> None:
+    rows = change.rows(job.selections[0].studio_ids)
+    unsaved = rows.binds
     closing: set[int] = set()
-    for trigger in rows.triggers.values():
-        if not trigger.swept or trigger.type not in library.triggers:
-            continue
-        conditions.require(library.reads(trigger))
+    for trigger in filter(tx.library.swept.__contains__, rows.triggers.values()):
+        tx.require(tx.library.reads(trigger))
         studios = [row["studio_id"] for row in rows.automations if row["type"] == trigger.type]
-        for scope in job.scopes:
-            planned = forecast(
-                conn, library, trigger, scope.only(studios), conditions.now, injected=injected
-            )
+        for selection in job.selections:
+            planned = forecast(tx, trigger, selection.only(studios), unsaved=unsaved)
             tally.add(replace(planned.tally, closed=0))
             shift.update(planned.gained)
             closing |= planned.closed_ids
-    for item in library.statement("tuning/resettled", scope="studios", injected=True).run(
-        conn, **injected
-    ):
+    for item in tx.query("coaching/settings/settings#preview_resettling").run(**unsaved):
         shift.subtract((item.studio_id, coach) for coach in item.owner_ids)
         tally.reassigned += not item.removed and item.new_owner_ids != item.owner_ids
         if item.removed or item.id in closing:

@@ -1,19 +1,16 @@
 """Why a trainee has an item, or has none."""
 
-from datetime import datetime
 from typing import Any
 
 import psycopg
 
-from spotter.coaching.catalogue import PLACEHOLDER, Trigger
-from spotter.coaching.library import Library
-from spotter.coaching.scope import Scope
-from spotter.coaching.settings import whole_numbers
-from spotter.coaching.studios import require_studios, usages
-from spotter.coaching.transaction import Conditions
-from spotter.db.connection import Connection, atomic, describe
-from spotter.errors import NotFound
-from spotter.tuning.rehearsal import rehearsal
+from spotter.coaching.events.handling import EventKind, find_subject
+from spotter.coaching.library.catalogue import PLACEHOLDER, TriggerType
+from spotter.coaching.selection import Selection
+from spotter.coaching.settings.automation import whole_numbers
+from spotter.coaching.studios import enabled_types, live_studios
+from spotter.coaching.transaction import Transaction
+from spotter.db.connection import atomic, describe
 
 Verdict = dict[str, Any]
 
@@ -24,53 +21,39 @@ _LIVE = {
 }
 
 
-def why(
-    conn: Connection,
-    library: Library,
-    studio_id: str,
-    client_id: str,
-    type: str | None,
-    now: datetime | None,
-) -> list[Verdict]:
+def why(tx: Transaction, studio_id: str, client_id: str, type: str | None) -> list[Verdict]:
     """A verdict for each block of each trigger, and for each entity where there are several."""
+    library = tx.library
     triggers = [library.trigger(type)] if type else list(library.catalogue.values())
-    with rehearsal(conn, library):
-        live = require_studios(conn, library, [studio_id])
-        finder = library.statement("events/subject", scope="trainee", subjects="clients")
-        if finder.row(conn, studio_id=studio_id, subject_id=client_id, catalogue="[]") is None:
-            raise NotFound(f"studio {studio_id!r} has no trainee {client_id!r}")
-        conditions = Conditions.read(conn, library, now)
-        on = {usage.type for usage in usages(conn, library, triggers, live)}
-        scope = Scope.trainee(studio_id, client_id)
-        verdicts = []
-        for trigger in triggers:
-            if not live:
-                verdicts.append(_unjudged(trigger, "the studio is deleted"))
-            elif trigger.type not in library.triggers:
-                verdicts.append(_unjudged(trigger, "off: it reads a source that is absent"))
-            elif trigger.type not in on:
-                verdicts.append(_unjudged(trigger, "off"))
-            elif not trigger.swept:
-                verdicts.append(_unjudged(trigger, "on, and raised by its event, not by a sweep"))
-            elif objection := conditions.objection(library.reads(trigger)):
-                verdicts.append(_unjudged(trigger, f"fails: {objection}"))
-            else:
-                verdicts += _judge(conn, library, trigger, scope, conditions.now)
+    live = live_studios(tx, [studio_id])
+    selection, _ = find_subject(tx, EventKind("clients"), studio_id, client_id)
+    on = {each.type for each in enabled_types(tx, triggers, live)}
+    verdicts = []
+    for trigger in triggers:
+        if not live:
+            verdicts.append(_unjudged(trigger, "the studio is deleted"))
+        elif trigger.type not in library.triggers:
+            verdicts.append(_unjudged(trigger, "off: it reads a source that is absent"))
+        elif trigger.type not in on:
+            verdicts.append(_unjudged(trigger, "off"))
+        elif not trigger.swept:
+            verdicts.append(_unjudged(trigger, "on, and raised by its event, not by a sweep"))
+        elif objection := tx.objection(library.reads(trigger)):
+            verdicts.append(_unjudged(trigger, f"fails: {objection}"))
+        else:
+            verdicts += _judge(tx, trigger, selection)
     return verdicts
 
 
-def _unjudged(trigger: Trigger, reason: str) -> Verdict:
+def _unjudged(trigger: TriggerType, reason: str) -> Verdict:
     blank = dict.fromkeys(("block", "entity", "key", "status"))
     return {"type": trigger.type, "matches": False, "reason": reason, **blank, "evidence": {}}
 
 
-def _judge(
-    conn: Connection, library: Library, trigger: Trigger, scope: Scope, now: datetime
-) -> list[Verdict]:
-    statement = library.statement("tuning/why", trigger, scope=scope.kind)
+def _judge(tx: Transaction, trigger: TriggerType, selection: Selection) -> list[Verdict]:
     try:
-        with atomic(conn):
-            rows = statement.rows(conn, **trigger.binds, **scope.binds, now=now)
+        with atomic(tx.conn):
+            rows = tx.query("tuning/tuning#why", trigger, selection).rows()
     except psycopg.Error as error:
         return [_unjudged(trigger, f"fails: {describe(error)}")]
     return [
@@ -88,7 +71,7 @@ def _judge(
     ]
 
 
-def _reason(trigger: Trigger, row: Any) -> str:
+def _reason(trigger: TriggerType, row: Any) -> str:
     if row.ineligible:
         return str(row.ineligible)
     if row.entity is None:

@@ -1,27 +1,34 @@
+{# What a matcher runs on, and how its matches judge something that was raised earlier. #}
+{% from 'coaching/fragments/lookups.sql' import among %}
+{% from 'coaching/fragments/rules.sql' import effective_rules, one_type %}
+{% from 'coaching/fragments/selection.sql' import WIDE, selected_studios %}
+{% from 'coaching/fragments/trainees.sql' import trainees_with_facts %}
+
+{% macro holds_plan() %}
+(cardinality(rules.plan_ids) = 0 OR (
+    SELECT TRUE FROM {{ source('subscriptions') }} AS held
+    WHERE held.studio_id = trainee.studio_id AND held.client_id = trainee.client_id
+        AND held.status = 'ACTIVE' AND held.plan_id = ANY(rules.plan_ids)
+        AND held.starts_at <= rules.now AND coalesce(held.ends_at > rules.now, TRUE)
+    LIMIT 1
+))
+{%- endmacro %}
+
 {#
-The CTEs `rules`, `enabled_rules` and `candidates`, which every matcher runs on: each eligible
-trainee in scope, once for each enabled block. With `explaining` the rest are kept too, and
+The CTEs `rules`, `enabled_rules` and `candidates`. With `staged`, the trainees come from the
+sweep's temporary table. With `explaining`, those who are not eligible are kept too, and
 `ineligible` names the first gate that stops each.
 #}
-{% set holds_plan %}
-(cardinality(rules.plan_ids) = 0 OR (
-        SELECT TRUE FROM {{ source('subscriptions') }} AS held
-        WHERE held.studio_id = trainee.studio_id AND held.client_id = trainee.client_id
-            AND held.status = 'ACTIVE' AND held.plan_id = ANY(rules.plan_ids)
-            AND held.starts_at <= rules.now AND coalesce(held.ends_at > rules.now, TRUE)
-        LIMIT 1
-    ))
-{%- endset %}
-{% set in_good_standing %}
-{% if trigger.trainees == 'active' %}trainee.active{% else %}NOT trainee.deleted{% endif %}
-{% endset %}
+{% macro candidates(trigger, selection, listed=none, staged=false, injected=false, all_on=false, explaining=false) %}
+{% set in_good_standing = code('trainee.active' if trigger.trainees == 'active' else 'NOT trainee.deleted') %}
+-- Each studio's settings for this type: a row for each block.
 rules AS MATERIALIZED (
     SELECT
         effective.*,
         {{ bind.now }}::timestamptz AS now,
         {{ bind.now }}::timestamptz - effective.span AS cutoff,
-        {% if scope in ('studios', 'slice') %}
-        {# Spares a studio's first sweep a look-up for each match. min() is sure to use the index. #}
+        {% if selection in WIDE %}
+        -- Spares a studio's first sweep a look-up for each match. min() is sure to use the index.
         coalesce(
             (
                 SELECT min(past.entity) FROM spotter_private.items AS past
@@ -36,15 +43,18 @@ rules AS MATERIALIZED (
         TRUE AS has_history
         {% endif %}
     FROM (
-        {% include 'coaching/fragments/rules.sql' %}
+        {{ effective_rules(selected_studios(selection), one_type(), injected, all_on) }}
     ) AS effective
 ),
 
+-- Those that are switched on.
 enabled_rules AS NOT MATERIALIZED (SELECT * FROM rules WHERE enabled),
 
+-- What the matcher reads: each eligible trainee, once for each enabled block.
 candidates AS NOT MATERIALIZED (
+    {% if explaining %}
     SELECT
-        *{% if explaining %},
+        *,
         CASE
             WHEN NOT rules.enabled THEN 'off'
             WHEN NOT ({{ in_good_standing }}) THEN CASE
@@ -53,22 +63,53 @@ candidates AS NOT MATERIALIZED (
                 ELSE 'not active'
             END
             {% if trigger.needs_plan %}
-            WHEN {{ holds_plan }} IS NOT TRUE THEN 'holds none of the listed plans'
+            WHEN {{ holds_plan() }} IS NOT TRUE THEN 'holds none of the listed plans'
             {% endif %}
         END AS ineligible
-        {% endif %}
-
+    {% else %}
+    SELECT *
+    {% endif %}
     {% if staged %}
     FROM pg_temp.spotter_trainees AS trainee
     {% else %}
     FROM (
-        {% with facts = facts_of(matcher), staging = false %}{% include 'coaching/fragments/located.sql' %}{% endwith %}
+        {{ trainees_with_facts(selection, facts_of(trigger), listed) }}
         OFFSET 0
     ) AS trainee
     {% endif %}
     JOIN rules USING (studio_id)
     {% if not explaining %}
-    WHERE rules.enabled AND {{ in_good_standing }}{% if trigger.needs_plan %} AND {{ holds_plan }}{% endif %}
-
+    WHERE rules.enabled AND {{ in_good_standing }}
+        {% if trigger.needs_plan %}
+        AND {{ holds_plan() }}
+        {% endif %}
     {% endif %}
 )
+{%- endmacro %}
+
+{# The CTE `matches`, for a check that raises nothing. #}
+{% macro plain_matches(trigger) %}
+-- What the matcher still matches.
+matches AS MATERIALIZED (
+    SELECT judged.studio_id, judged.entity, judged.block
+    FROM (
+        {{ matcher(trigger) }}
+    ) AS judged
+    WHERE judged.failed_gate IS NULL
+)
+{%- endmacro %}
+
+{#
+`row` has studio_id, entity and block. After a switch between blocks and a flow, a block may have
+no rule left. Any rule of the automation then speaks for it.
+#}
+{% macro by_its_rule(row, relation, columns) %}
+(
+    {{ among(row, columns + ['block'], relation) }}
+    OR (NOT {{ among(row, ['studio_id', 'block'], 'rules') }} AND {{ among(row, columns, relation) }})
+)
+{%- endmacro %}
+
+{% macro is_judged(row) %}{{ by_its_rule(row, 'enabled_rules', ['studio_id']) }}{% endmacro %}
+
+{% macro still_matches(row) %}{{ by_its_rule(row, 'matches', ['studio_id', 'entity']) }}{% endmacro %}

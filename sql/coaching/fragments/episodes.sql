@@ -1,10 +1,8 @@
 {# Keys, and what a match means given its entity's latest episode. `row` is a matcher's row. #}
 
-{% macro entity_key(row) %}
+{% macro entity_key(trigger, row) %}
 {% set r = code(row) %}
-{{ r }}.type || ':'
-    || {% if trigger.compound_entity %}{{ r }}.entity{% else %}spotter.key_part({{ r }}.entity){% endif %}
-
+{{ r }}.type || ':' || {{ code(('%s.entity' if trigger.compound_entity else 'spotter.key_part(%s.entity)') % row) }}
     || CASE WHEN {{ r }}.episode > 1 THEN ':e' || {{ r }}.episode ELSE '' END
 {%- endmacro %}
 
@@ -49,7 +47,7 @@ LATERAL (
 )
 {%- endmacro %}
 
-{% macro action(row, latest) %}
+{% macro action(trigger, row, latest) %}
 {% set r, l = code(row), code(latest) %}
 CASE
     {% if trigger.raise_gate %}
@@ -59,7 +57,7 @@ CASE
     {% if trigger.repeats %}
     WHEN {{ l }}.resolved_at IS NULL THEN CASE
         WHEN {{ r }}.anchor > {{ l }}.anchor THEN 'extend'
-        {# A run that is under way may have items that the engine closed meanwhile. #}
+        -- A run that is under way may have items that the engine closed meanwhile.
         WHEN {{ l }}.status = 'running' THEN 'reopen'
     END
     WHEN {{ r }}.anchor > {{ l }}.anchor THEN CASE WHEN NOT {{ r }}.once THEN 'start' END

@@ -4,6 +4,7 @@ trainee's active primary_coach_id and other_coach_ids. With `pinnable`, it also 
 the pinned_coach_ids that a person chose.
 #}
 {% from 'coaching/fragments/lookups.sql' import one_row %}
+{% from 'coaching/fragments/trainees.sql' import trainees %}
 
 {% macro active_among(row, wanted) %}
 (
@@ -30,7 +31,7 @@ coalesce(
     {% endif %}
     CASE
         WHEN {{ r }}.assignee_mode = 'OWNER' THEN NULL
-        {# Most items go to one or two coaches who are known to be active, and need no look-up. #}
+        -- Most items go to one or two coaches who are known to be active, and need no look-up.
         WHEN {{ r }}.assignee_mode = 'RESPONSIBLE' AND cardinality({{ r }}.assignee_coach_ids) = 0
             AND coalesce(cardinality({{ r }}.other_coach_ids), 0) <= 1
             THEN CASE
@@ -45,4 +46,25 @@ coalesce(
         ORDER BY coach.created_at, coach.id
     )
 )
+{%- endmacro %}
+
+{# Each row of a relation of `items` with its `new_owner_ids`: those that it should have today. #}
+{% macro with_due_owners(items, selection, staged=false) %}
+SELECT
+    paired.*,
+    {{ owners('paired', pinnable=true) }} AS new_owner_ids
+FROM (
+    SELECT item.*, trainee.primary_coach_id, trainee.other_coach_ids
+    FROM {{ code(items) }} AS item
+    {% if staged %}
+    FULL JOIN pg_temp.spotter_trainees AS trainee
+    {% else %}
+    FULL JOIN (
+        {{ trainees(selection) }}
+    ) AS trainee
+    {% endif %}
+        ON trainee.studio_id = item.studio_id AND trainee.client_id = item.client_id
+    WHERE coalesce(item.id, 0) > 0
+) AS paired
+OFFSET 0
 {%- endmacro %}

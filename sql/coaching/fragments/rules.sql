@@ -1,9 +1,25 @@
+{# Settings, with every default filled in. This is the one place where a setting is inherited. #}
+{% from 'coaching/fragments/selection.sql' import selected_studios %}
+{% from 'coaching/fragments/trainees.sql' import live_studios %}
+
+{# A settings table: as stored or, when `injected`, as it would be after a save. #}
+{% macro settings_table(name, injected) %}
+{% if injected %}
+jsonb_populate_recordset(NULL::spotter_private.{{ code(name) }}, {{ bind[name] }}::jsonb)
+{%- else %}
+spotter_private.{{ code(name) }}
+{%- endif %}
+{% endmacro %}
+
+{% macro one_type(entry=bind.entry) %}jsonb_to_record({{ code(entry) }}::jsonb){% endmacro %}
+
+{% macro each_type() %}jsonb_to_recordset({{ bind.catalogue }}::jsonb){% endmacro %}
+
 {#
-The effective automations of the live studios in scope: one row for each block, or one for an
-automation with a flow or no blocks, or one from the catalogue where a studio has no automation.
-Covers `trigger` if there is one, else every type in `catalogue`.
+The rules of `types` in the live ones of `studios`: a row for each block, or one for an automation
+with a flow or no blocks, or one from the catalogue where a studio has no automation.
 #}
-{% from 'coaching/fragments/settings.sql' import settings with context %}
+{% macro effective_rules(studios, types, injected=false, all_on=false) %}
 SELECT
     studio.*,
     entry.type,
@@ -35,22 +51,17 @@ SELECT
     automation.days_by_frequency,
     automation.flow
 FROM (
-    {% include 'coaching/fragments/studios.sql' %}
+    {{ live_studios(studios) }}
     OFFSET 0
 ) AS studio
-{% if trigger is defined %}
-CROSS JOIN jsonb_to_record({{ bind.entry }}::jsonb)
-{% else %}
-CROSS JOIN jsonb_to_recordset({{ bind.catalogue }}::jsonb)
-{% endif %}
-    AS entry (type text, enabled boolean, threshold numeric, unit text, title jsonb)
+CROSS JOIN {{ types }} AS entry (type text, enabled boolean, threshold numeric, unit text, title jsonb)
 LEFT JOIN LATERAL (
-    SELECT stored.* FROM {{ settings('automations') }} AS stored
+    SELECT stored.* FROM {{ settings_table('automations', injected) }} AS stored
     WHERE stored.studio_id = studio.studio_id AND stored.type = entry.type
     LIMIT 1
 ) AS automation ON TRUE
 LEFT JOIN LATERAL (
-    SELECT stored.* FROM {{ settings('blocks') }} AS stored
+    SELECT stored.* FROM {{ settings_table('blocks', injected) }} AS stored
     WHERE automation.type IS NOT NULL AND automation.flow IS NULL
         AND stored.studio_id = studio.studio_id AND stored.type = entry.type
     OFFSET 0
@@ -60,3 +71,18 @@ CROSS JOIN LATERAL (
         coalesce(block.threshold, automation.threshold, entry.threshold) AS threshold,
         coalesce(block.unit, automation.unit, entry.unit) AS unit
 ) AS gauge
+{%- endmacro %}
+
+{# For each type that is on in a selected studio: where, and whether it has flows or messages. #}
+{% macro enabled_types(selection) %}
+SELECT
+    type,
+    array_agg(DISTINCT studio_id) AS studio_ids,
+    bool_or(flow IS NOT NULL) AS flows,
+    bool_or(message_body IS NOT NULL) AS messages
+FROM (
+    {{ effective_rules(selected_studios(selection), each_type()) }}
+) AS effective
+WHERE enabled
+GROUP BY type
+{%- endmacro %}

@@ -1,7 +1,7 @@
 {# The one way an automatic item, and the one way a message, is written. Blocks and flows share them. #}
 {% from 'coaching/fragments/owners.sql' import owners %}
 
-{% macro detail(row) %}
+{% macro detail(trigger, row) %}
 {% set r = code(row) %}
 rtrim(format(
     CASE {{ r }}.locale WHEN 'en' THEN {{ bind.detail_en }}::text ELSE {{ bind.detail_he }}::text END
@@ -13,7 +13,7 @@ rtrim(format(
 {%- endmacro %}
 
 {# The ORDER BY gives every writer one order of keys, so that two cannot deadlock. #}
-{% macro insert_items(relation) %}
+{% macro insert_items(trigger, relation) %}
 INSERT INTO spotter_private.items (
     studio_id, client_id, type, entity, block, episode, node, auto_key, anchor, kept_open,
     title, detail, priority, evidence, metadata, created_at,
@@ -22,9 +22,10 @@ INSERT INTO spotter_private.items (
 SELECT
     new.studio_id, new.client_id, new.type, new.entity, new.block, new.episode, new.node,
     new.auto_key, new.anchor, new.kept_open, new.title,
-    {{ detail('new') }},
+    {{ detail(trigger, 'new') }},
     {{ bind.priority }}::int, new.evidence, new.metadata, {{ bind.now }}::timestamptz,
-    new.assignee_mode, new.assignee_coach_ids, {{ owners('new') }}
+    new.assignee_mode, new.assignee_coach_ids,
+    {{ owners('new') }}
 FROM {{ code(relation) }} AS new
 ORDER BY new.studio_id, new.auto_key
 ON CONFLICT (studio_id, auto_key) DO NOTHING
@@ -39,7 +40,7 @@ INSERT INTO spotter_private.outbox (
 SELECT
     new.studio_id, new.client_id, new.type, new.entity, new.block, new.episode, new.recheck, new.prompt_until,
     {{ bind.now }}::timestamptz,
-    {# One pass, so that a name which looks like a placeholder stays as typed. #}
+    -- One pass, so that a name which looks like a placeholder stays as typed.
     array_to_string(
         string_to_array(replace(new.message_body, '{שם פרטי}', '{first name}'), '{first name}'),
         coalesce(new.first_name, '')
@@ -65,12 +66,13 @@ CASE
 END
 {%- endmacro %}
 
-{# Locks the planned items that still meet the caller's condition, skipping any that a coach is changing. #}
-{% macro unchanged_items(relation) %}
+{# Locks the planned items that still meet a condition on `item`, skipping any that a coach is changing. #}
+{% macro unchanged_items(relation, condition) %}
 SELECT planned.* FROM {{ code(relation) }} AS planned,
     LATERAL (
         SELECT FROM spotter_private.items AS item
-        WHERE item.studio_id = planned.studio_id AND item.id = planned.id AND {{ caller() }}
+        WHERE item.studio_id = planned.studio_id AND item.id = planned.id
+            AND {{ code(condition) }}
         FOR NO KEY UPDATE SKIP LOCKED
     ) AS locked
 {%- endmacro %}

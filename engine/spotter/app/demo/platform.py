@@ -4,7 +4,7 @@ from datetime import datetime
 
 from spotter.app.install import migrate
 from spotter.coaching.library import Library
-from spotter.coaching.sources import SOURCES
+from spotter.coaching.library.sources import SOURCES
 from spotter.db import schema
 from spotter.db.connection import Connection
 from spotter.errors import SpotterError
@@ -18,11 +18,11 @@ def make_platform(
     _refuse_real_data(conn)
     migrate(conn)
     with conn.transaction():
-        statement("demo/clear", sources=tuple(SOURCES)).run(conn)
-        indexes = statement("demo/log_indexes").rows(conn)
+        statement("demo/demo#clear", sources=tuple(SOURCES)).run(conn)
+        indexes = statement("demo/demo#log_indexes").rows(conn)
         for index in indexes:
             conn.execute(index.remove)
-        statement("demo/dice").run(conn)
+        statement("demo/demo#dice").run(conn)
         statement("demo/populate").run(
             conn, studios=studios, trainees=trainees, days=days, seed=seed, now=now
         )
@@ -33,12 +33,12 @@ def make_platform(
 def _refuse_real_data(conn: Connection) -> None:
     statement = Library.load(None).statement
     installation = schema.installed(conn)
-    if table := statement("demo/foreign_table").value(conn):
+    if table := statement("demo/demo#foreign_table").value(conn):
         found = f"the table {table}"
     elif installation and installation.override_hash:
         found = "an override folder in force"
     elif installation and (
-        studio := statement("demo/foreign_studio", sources=tuple(SOURCES)).row(conn)
+        studio := statement("demo/demo#foreign_studio", sources=tuple(SOURCES)).row(conn)
     ):
         found = f"the studio {studio.studio_id!r}"
     else:

@@ -13,8 +13,9 @@ from standardwebhooks import Webhook
 
 from spotter.app.api import Spotter
 from spotter.app.demo.platform import make_platform
-from spotter.coaching.senders import webhook
-from spotter.coaching.sweep import SweepReport
+from spotter.coaching.flows.due import list_runs
+from spotter.coaching.messages.senders import webhook
+from spotter.coaching.sweep.run import SweepReport
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 
@@ -67,7 +68,7 @@ class Story:
     def let_trainees_return(self) -> tuple[SweepReport, Rows]:
         """Also returns the items that changed, each with its `change` in words."""
         before: dict[int, Any] = {item["id"]: item["owner_ids"] for item in self.inbox()}
-        sql("demo/an_hour_passes").run(self.conn, studio_id=STUDIO, now=datetime.now(UTC))
+        sql("demo/demo#an_hour_passes").run(self.conn, studio_id=STUDIO, now=datetime.now(UTC))
         report = self.sweep()
         changes = [{**item, "change": "closed"} for item in self.inbox(statuses=["DONE"])]
         changes += [
@@ -79,14 +80,11 @@ class Story:
 
     def rate_the_week_badly(self) -> None:
         with self.conn.transaction():
-            if response := sql("demo/submit_form").value(self.conn, studio_id=STUDIO):
+            if response := sql("demo/demo#submit_form").value(self.conn, studio_id=STUDIO):
                 self.spotter.form_filled(self.conn, STUDIO, response)
 
     def runs(self) -> Rows:
-        rows = sql("flows/list").rows(
-            self.conn, studio_id=STUDIO, client_id=None, type=None, status=None, limit=5
-        )
-        return [row._asdict() for row in rows]
+        return list_runs(self.conn, studio_id=STUDIO, limit=5)
 
     def work(self, days_later: int = 0) -> Rows:
         """Drain a worker that sends to a local webhook. Returns what that received."""

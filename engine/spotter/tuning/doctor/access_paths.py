@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from spotter.coaching.library import Library
-from spotter.db.connection import Connection
+from spotter.coaching.transaction import Transaction
 
 CONDITION = "condition"
 _MARKED = re.compile(r"num_nonnulls\('spotter:(\w+)'(?:::\w+)?, (.*?), 'spotter:end'", re.DOTALL)
@@ -62,15 +61,15 @@ class Scan:
     filter: str
 
 
-def scans(conn: Connection, library: Library, path: AccessPath) -> list[Scan]:
+def scans(tx: Transaction, path: AccessPath) -> list[Scan]:
     """PostgreSQL pushes a marked test of each column down to the table that the column comes
     from, through any views, joins and unions, and prints it in that table's terms."""
     studio = () if path.source == "studios" else ("studio_id",)
     columns = tuple(dict.fromkeys((*studio, *path.keys, *path.reads)))
-    probe = library.statement(
-        "doctor/probe", source_name=path.source, columns=columns, condition=path.condition
+    probe = tx.query(
+        "tuning/doctor#probe", name=path.source, columns=columns, condition=path.condition
     )
-    return list(_scans_in(probe.value(conn)[0]["Plan"]))
+    return list(_scans_in(probe.value()[0]["Plan"]))
 
 
 def _scans_in(node: dict[str, Any]) -> Iterator[Scan]:

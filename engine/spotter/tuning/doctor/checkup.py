@@ -7,17 +7,16 @@ from pathlib import Path
 
 import psycopg
 
-from spotter.coaching.library import Library, WrongFolder
-from spotter.coaching.transaction import tune
+from spotter.coaching.library import Library
+from spotter.coaching.transaction import Database, Transaction, WrongFolder
 from spotter.db import schema
 from spotter.db.connection import Connection, connect, describe
 from spotter.db.migrations import require_supported
-from spotter.db.templates import sql
 from spotter.errors import SpotterError
 from spotter.tuning.doctor import health, host_data, indexes
 from spotter.tuning.doctor.findings import Finding, fault, ok, warning
 
-Check = Callable[[Connection, Library], Iterable[Finding]]
+Check = Callable[[Transaction], Iterable[Finding]]
 
 # In order, each with the checks that must have found no fault before it can run.
 _CHECKS: dict[str, tuple[Check, tuple[str, ...]]] = {
@@ -84,10 +83,10 @@ class _Checkup:
             return [(name, Finding("skipped", f"needs the check of {unmet[0]} to pass"))]
         findings: list[Finding] = []
         try:
-            with self.conn.transaction(force_rollback=True):
-                tune(self.conn, self.library)
-                sql("doctor/set_clock").run(self.conn, now=self.now)
-                findings += check(self.conn, self.library)
+            db = Database(self.conn, self.library, self.now)
+            with db.reading(installed="migrations" in self.passed) as tx:
+                tx.query("tuning/doctor#set_clock").run(now=self.now)
+                findings += check(tx)
         except psycopg.Error as error:
             advice = "Check this role's grants, and SPOTTER_STATEMENT_TIMEOUT if it timed out."
             findings.append(fault(f"the check could not run: {describe(error)}", advice))
@@ -95,7 +94,7 @@ class _Checkup:
             self.passed.add(name)
         return [(name, finding) for finding in findings]
 
-    def _folder(self, conn: Connection, shipped: Library) -> Iterator[Finding]:
+    def _folder(self, tx: Transaction) -> Iterator[Finding]:
         try:
             self.library = library = Library.load(self.sql_dir)
         except SpotterError as error:
@@ -109,8 +108,8 @@ class _Checkup:
             yield ok("none given: the shipped SQL")
 
 
-def _connection(conn: Connection, library: Library) -> Iterator[Finding]:
-    session = sql("doctor/session").row(conn)
+def _connection(tx: Transaction) -> Iterator[Finding]:
+    session = tx.query("tuning/doctor#session").row()
     yield ok(f"database {session.database}, as {session.role}")
     if session.read_only:
         yield fault("the session is read-only", "Connect to the primary, as a role that may write.")
@@ -121,28 +120,29 @@ def _connection(conn: Connection, library: Library) -> Iterator[Finding]:
         )
 
 
-def _versions(conn: Connection, library: Library) -> Iterator[Finding]:
+def _versions(tx: Transaction) -> Iterator[Finding]:
     try:
-        require_supported(conn)
+        require_supported(tx.conn)
     except SpotterError as error:
         yield fault(str(error), "Move the data to such a database.")
     else:
-        server = conn.info.parameter_status("server_version")
+        server = tx.conn.info.parameter_status("server_version")
         yield ok(f"Spotter {version('spotter-engine')}, PostgreSQL {server}")
 
 
-def _migrations(conn: Connection, library: Library) -> Iterator[Finding]:
+def _migrations(tx: Transaction) -> Iterator[Finding]:
     try:
-        schema.require_current(conn)
+        schema.require_current(tx.conn)
     except SpotterError as error:
         yield fault(str(error), "No sweep or worker runs until then.")
     else:
         yield ok(f"schema version {schema.version()}")
 
 
-def _in_force(conn: Connection, library: Library) -> Iterator[Finding]:
+def _in_force(tx: Transaction) -> Iterator[Finding]:
     try:
-        library.require_in_force(conn)
+        with Database(tx.conn, tx.library).writing():
+            pass
     except WrongFolder as error:
         yield warning(str(error), "The checks below are of this SQL, not of that in force.")
     else:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from spotter.coaching.library import Library
-from spotter.db.connection import Connection
+from spotter.coaching.transaction import Transaction
 from spotter.db.templates import sql
 from spotter.tuning.doctor.findings import Finding, counted, duration, fault, ok, warning
 
@@ -12,26 +11,26 @@ _WORK_LATE_SECONDS = 15 * 60
 _START_A_WORKER = "Start `spotter run`, or read its log."
 
 
-def owners(conn: Connection, library: Library) -> list[Finding]:
+def owners(tx: Transaction) -> list[Finding]:
     return [
         warning(
             f"studio {row.studio_id!r} has {counted(row.items, 'live item')} that nobody owns"
             + (f" (one of {row.studios:,} such studios)" if row.studios > 1 else ""),
             "Give the studio an active coach who is an owner. The next sweep hands them over.",
         )
-        for row in library.statement("doctor/ownerless").rows(conn)
+        for row in tx.query("tuning/doctor#ownerless").rows()
     ] or [ok("every live item has an owner")]
 
 
-def sweeps(conn: Connection, library: Library) -> Iterator[Finding]:
-    last = sql("doctor/last_sweep").row(conn)
+def sweeps(tx: Transaction) -> Iterator[Finding]:
+    last = tx.query("tuning/doctor#last_sweep").row()
     if last is None:
         yield warning("no whole sweep has run", "Run `spotter sweep`, or start `spotter run`.")
         return
     age = f"the last whole sweep was {duration(last.age)} ago"
     if last.age < _SWEEP_LATE_SECONDS:
         yield ok(age)
-    elif sql("sweep/scheduler_seen").value(conn):
+    elif sql("coaching/sweep/sweep#scheduler_seen").value(tx.conn):
         yield fault(age, _START_A_WORKER)
     else:
         yield warning(age, "Start `spotter run`, which sweeps every hour.")
@@ -43,7 +42,7 @@ def sweeps(conn: Connection, library: Library) -> Iterator[Finding]:
         )
 
 
-def tasks(conn: Connection, library: Library) -> list[Finding]:
+def tasks(tx: Transaction) -> list[Finding]:
     findings = [
         fault(
             f"{counted(kind.queued, 'task')} of {kind.owner_id}:{kind.identifier} queued, "
@@ -52,10 +51,10 @@ def tasks(conn: Connection, library: Library) -> list[Finding]:
             if kind.owner_id == "core"
             else "Start a worker with this app (--app), or more workers if it has some.",
         )
-        for kind in sql("runtime/tasks#backlog").rows(conn)
+        for kind in sql("runtime/tasks#backlog").rows(tx.conn)
         if kind.oldest_wait > _WORK_LATE_SECONDS
     ]
-    stuck = sql("doctor/stuck_work").row(conn, late=_WORK_LATE_SECONDS)
+    stuck = tx.query("tuning/doctor#stuck_work").row(late=_WORK_LATE_SECONDS)
     for number, noun, state in (
         (stuck.abandoned_tasks, "task", "still marked running for a worker that is gone"),
         (stuck.events, "event", "waiting for a worker"),
@@ -69,8 +68,8 @@ def tasks(conn: Connection, library: Library) -> list[Finding]:
     return findings or [ok("no task, event or flow run is stuck")]
 
 
-def messages(conn: Connection, library: Library) -> list[Finding]:
-    outbox = sql("doctor/outbox").row(conn)
+def messages(tx: Transaction) -> list[Finding]:
+    outbox = tx.query("tuning/doctor#outbox").row()
     findings = []
     if outbox.oldest_wait > _WORK_LATE_SECONDS:
         findings.append(

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import psycopg
 
 from spotter.coaching.install import matcher_problems, source_problems
-from spotter.coaching.library import Library
-from spotter.coaching.sources import SOURCES
-from spotter.db.connection import Connection, atomic, describe
+from spotter.coaching.library.sources import SOURCES
+from spotter.coaching.transaction import Transaction
+from spotter.db.connection import atomic, describe
 from spotter.tuning.doctor.findings import Finding, counted, fault, ok, warning
 
 # Words that the matchers compare with. Nothing fails when a host spells them otherwise.
@@ -23,40 +23,41 @@ _WORDS = {
 }
 
 
-def sources(conn: Connection, library: Library) -> Iterator[Finding]:
-    problems = list(source_problems(conn, library))
+def sources(tx: Transaction) -> Iterator[Finding]:
+    problems = list(source_problems(tx))
     for problem in problems:
         yield fault(problem, _advice_on(problem))
     if not problems:
-        yield ok(f"{len(SOURCES) - len(library.absent)} give the right columns and types")
-    if library.absent:
-        off = [type for type in library.catalogue if type not in library.triggers]
+        yield ok(f"{len(SOURCES) - len(tx.library.absent)} give the right columns and types")
+    if tx.library.absent:
+        off = [type for type in tx.library.catalogue if type not in tx.library.triggers]
         yield ok(
-            f"absent: {', '.join(sorted(library.absent))}; switched off: {', '.join(off) or 'none'}"
+            f"absent: {', '.join(sorted(tx.library.absent))}; "
+            f"switched off: {', '.join(off) or 'none'}"
         )
 
 
-def values(conn: Connection, library: Library) -> list[Finding]:
+def values(tx: Transaction) -> list[Finding]:
     findings = []
     for name in SOURCES:
-        if name in library.absent:
+        if name in tx.library.absent:
             continue
         try:
-            with atomic(conn):
-                findings += list(_sample(conn, library, name))
+            with atomic(tx.conn):
+                findings += list(_sample(tx, name))
         except psycopg.Error as error:
             advice = "Guard the cast or call that fails, so that odd data gives null."
             findings.append(fault(f"sources/{name}.sql: {describe(error)}", advice))
     return findings or [ok("the first 1,000 rows of each source look right")]
 
 
-def matchers(conn: Connection, library: Library) -> list[Finding]:
+def matchers(tx: Transaction) -> list[Finding]:
     advice = "Correct the file. `spotter matchers render TYPE` prints it as it is run."
-    faults = [fault(problem, advice) for problem in matcher_problems(conn, library)]
-    return faults or [ok(f"PostgreSQL accepts all {len(library.triggers)}")]
+    faults = [fault(problem, advice) for problem in matcher_problems(tx)]
+    return faults or [ok(f"PostgreSQL accepts all {len(tx.library.triggers)}")]
 
 
-def zones(conn: Connection, library: Library) -> list[Finding]:
+def zones(tx: Transaction) -> list[Finding]:
     return [
         warning(
             f"{row.zone!r} is not an IANA time zone: {counted(row.uses, row.holder)}, "
@@ -64,7 +65,7 @@ def zones(conn: Connection, library: Library) -> list[Finding]:
             "Correct it to a name such as Europe/London. Until then "
             + ("the studio's zone is used." if row.studio_id else "UTC is used."),
         )
-        for row in library.statement("doctor/unknown_zones").rows(conn)
+        for row in tx.query("tuning/doctor#unknown_zones").rows()
     ] or [ok("every time zone is known")]
 
 
@@ -78,10 +79,10 @@ def _advice_on(problem: str) -> str:
     return "Correct the SELECT: cast the column, or give NULL::type for one you lack."
 
 
-def _sample(conn: Connection, library: Library, name: str) -> Iterator[Finding]:
+def _sample(tx: Transaction, name: str) -> Iterator[Finding]:
     columns = tuple(SOURCES[name])
     keys = tuple(key for key in ("studio_id", "id") if key in columns)
-    sample = library.statement("doctor/sample", source_name=name, keys=keys).row(conn)
+    sample = tx.query("tuning/doctor#sample", name=name, keys=keys).row()
     if "id" in keys and sample.repeats:
         yield fault(
             f"sources/{name}.sql gives some ids more than once",
@@ -90,10 +91,10 @@ def _sample(conn: Connection, library: Library, name: str) -> Iterator[Finding]:
     for (source, column), words in _WORDS.items():
         if source != name:
             continue
-        statement = library.statement("doctor/words", source_name=name, column=column)
+        statement = tx.query("tuning/doctor#words", name=name, column=column)
         # It is normal for nothing to be pending, or for no program to have cardio.
         essential = words[0] in ("ACTIVE", "TRAINING")
-        if strays := statement.value(conn, words=words, essential=essential):
+        if strays := statement.value(words=words, essential=essential):
             yield warning(
                 f"{name}.{column} holds {', '.join(map(repr, strays))}, "
                 f"where matchers look for {' or '.join(words)}",

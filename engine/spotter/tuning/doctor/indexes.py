@@ -12,9 +12,7 @@ from typing import Any
 import psycopg
 from psycopg.sql import Identifier
 
-from spotter.coaching.library import Library
-from spotter.db.connection import Connection
-from spotter.db.templates import sql
+from spotter.coaching.transaction import Transaction
 from spotter.tuning.doctor.access_paths import ACCESS_PATHS, CONDITION, AccessPath, Scan, scans
 from spotter.tuning.doctor.findings import Finding, ok, warning
 
@@ -27,25 +25,23 @@ class Index:
     """Its DDL from the list of keys on."""
 
 
-def missing(conn: Connection, library: Library) -> list[Finding]:
-    session = sql("doctor/session").row(conn)
+def missing(tx: Transaction) -> list[Finding]:
+    session = tx.query("tuning/doctor#session").row()
     if session.read_only or not session.may_stage:
         return [Finding("skipped", "needs the right to create temporary tables")]
-    sql("doctor/plain_scans").run(conn)
+    tx.query("tuning/doctor#plain_scans").run()
     tables: dict[str, _Table] = {}
     findings = [
         finding
         for path in ACCESS_PATHS
-        if path.source not in library.absent and path.only_for in (None, *library.triggers)
-        for finding in _check(conn, library, path, tables)
+        if path.source not in tx.library.absent and path.only_for in (None, *tx.library.triggers)
+        for finding in _check(tx, path, tables)
     ]
     return findings or [ok("every look-up in the sources has an index")]
 
 
-def _check(
-    conn: Connection, library: Library, path: AccessPath, tables: dict[str, "_Table"]
-) -> Iterator[Finding]:
-    found = scans(conn, library, path)
+def _check(tx: Transaction, path: AccessPath, tables: dict[str, "_Table"]) -> Iterator[Finding]:
+    found = scans(tx, path)
     # A table that gives only the studio is joined by its own key, and needs nothing from us.
     leading = next(key for key in path.keys if key != "studio_id")
     keyed = [scan for scan in found if leading in scan.expressions]
@@ -56,18 +52,18 @@ def _check(
             "window function or outer join.",
         )
     for scan in keyed:
-        described = sql("doctor/table").row(conn, schema=scan.schema, table=scan.table)
+        described = tx.query("tuning/doctor#table").row(schema=scan.schema, table=scan.table)
         if described is None:  # A foreign table's indexes are on another server.
             continue
         if described.name not in tables:
-            tables[described.name] = _Table(conn, described)
+            tables[described.name] = _Table(tx, described)
         if finding := tables[described.name].serve(path, scan):
             yield finding
 
 
 class _Table:
-    def __init__(self, conn: Connection, described: Any) -> None:
-        self.conn, self.described = conn, described
+    def __init__(self, tx: Transaction, described: Any) -> None:
+        self.tx, self.described = tx, described
         self.indexes = self._indexes_of(described.name)
 
     def serve(self, path: AccessPath, scan: Scan) -> Finding | None:
@@ -130,9 +126,9 @@ class _Table:
     def _rehearse(
         self, scan: Scan, keys: list[str], included: list[str], condition: str | None
     ) -> Index | None:
-        alias = Identifier(scan.alias).as_string(self.conn)
-        ddl = Library.load(None).statement(
-            "doctor/rehearse_index",
+        alias = Identifier(scan.alias).as_string(self.tx.conn)
+        ddl = self.tx.query(
+            "tuning/doctor#rehearse_index",
             alias=alias,
             definitions=self.described.definitions,
             keys=tuple(keys),
@@ -140,14 +136,14 @@ class _Table:
             condition=condition,
         )
         try:
-            with self.conn.transaction(force_rollback=True):
-                ddl.run(self.conn)
+            with self.tx.conn.transaction(force_rollback=True):
+                ddl.run()
                 return self._indexes_of(f"pg_temp.{alias}")[0]
         except (psycopg.ProgrammingError, psycopg.NotSupportedError):
             return None
 
     def _indexes_of(self, table: str) -> list[Index]:
-        return [Index(*row) for row in sql("doctor/indexes").rows(self.conn, table=table)]
+        return [Index(*row) for row in self.tx.query("tuning/doctor#indexes").rows(table=table)]
 
 
 def _qualified(column: str, scan: Scan) -> str:

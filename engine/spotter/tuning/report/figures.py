@@ -1,31 +1,33 @@
 """The report's numbers."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, timedelta
 from typing import Any
 
-from spotter.coaching.library import Library
-from spotter.db.connection import Connection
+from spotter.coaching.transaction import Database
 from spotter.db.templates import sql
-from spotter.tuning.rehearsal import rehearsal
 
 
-def gather(
-    conn: Connection, library: Library, days: int, now: datetime | None = None
-) -> dict[str, Any]:
-    """The `days` up to `now`. It reads only Spotter's own tables."""
-    with rehearsal(conn, library):
-        until = (now or sql("runtime/apps#clock").value(conn)).astimezone(UTC)
+def gather(db: Database, days: int) -> dict[str, Any]:
+    """The `days` up to now. It reads only Spotter's own tables."""
+    with db.reading() as tx:
+        until = tx.now.astimezone(UTC)
         period = {"since": until - timedelta(days), "until": until}
 
         def rows(name: str) -> list[dict[str, Any]]:
-            return [row._asdict() for row in sql(f"report/{name}").rows(conn, **period)]
+            return [row._asdict() for row in tx.query(f"tuning/report#{name}").rows(**period)]
 
+        ended = {(row["owner_id"], row["identifier"]): row for row in rows("ended_tasks")}
+        queue = [
+            {**kind._asdict(), "succeeded": 0, "failed": 0, **ended.get(kind[:2], {})}
+            for kind in sorted(sql("runtime/tasks#backlog").rows(tx.conn))
+            if kind.queued or kind.running or kind[:2] in ended
+        ]
         return {
             **period,
             "sweeps": rows("sweeps")[0],
             "sweep_times": rows("sweep_times"),
             "outcomes": rows("outcomes"),
             "newest_items": rows("newest_items"),
-            "queue": rows("queue"),
+            "queue": queue,
             "messages": rows("messages")[0],
         }

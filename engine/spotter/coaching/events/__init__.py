@@ -1,0 +1,1 @@
+"""Acting at once on something that a back end reports."""

@@ -1,0 +1,49 @@
+"""Raising FORM_SENT for assignments that became visible because their time came."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from spotter.coaching.limits import STUDIOS_PER_BATCH
+from spotter.coaching.selection import Selection
+from spotter.coaching.studios import EnabledType, enabled_types, live_studios
+from spotter.coaching.sweep.apply import apply_trigger
+from spotter.coaching.tally import Tallies, Tally
+from spotter.coaching.transaction import Database, Transaction
+
+TYPE = "FORM_SENT"
+BATCH = 200
+
+
+def raise_due_forms(db: Database) -> Tallies:
+    tallies, due = Tallies(), []
+    with db.reading() as tx:
+        trigger = tx.library.triggers.get(TYPE)
+        found = enabled_types(tx, [trigger], live_studios(tx)) if trigger else []
+    for enabled in found:
+        for start in range(0, len(enabled.studio_ids), STUDIOS_PER_BATCH):
+            with db.reading() as tx:
+                studios = enabled.studio_ids[start : start + STUDIOS_PER_BATCH]
+                parts, errors = tx.isolating(studios, partial(_due, tx))
+            due += [row for rows in parts for row in rows]
+            tallies.record(TYPE, (), errors)
+        due.sort()
+        for start in range(0, len(due), BATCH):
+            batch = due[start : start + BATCH]
+            with db.writing() as tx:
+                studios = sorted({row.studio_id for row in batch})
+                tallies.record(TYPE, *tx.isolating(studios, partial(_raise, tx, enabled, batch)))
+    return tallies
+
+
+def _due(tx: Transaction, studios: Sequence[str]) -> list[Any]:
+    trigger = tx.library.triggers[TYPE]
+    return tx.query("coaching/events/events#due_forms", trigger, Selection(studios)).rows()
+
+
+def _raise(
+    tx: Transaction, enabled: EnabledType, batch: list[Any], studios: Sequence[str]
+) -> Tally:
+    selection = Selection.subjects([row for row in batch if row.studio_id in studios])
+    return replace(apply_trigger(tx, enabled, selection), items=[])

@@ -1,0 +1,1 @@
+"""Flows, and the runs that follow them."""

@@ -1,0 +1,1 @@
+"""What people do to items, and importing those of another generator."""

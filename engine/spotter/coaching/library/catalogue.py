@@ -1,0 +1,137 @@
+"""The trigger types: their defaults, their texts, and how the engine treats each."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from spotter.coaching.fields import MAX_DAYS
+from spotter.errors import InvalidInput
+from spotter.validation import problems_in
+
+MANUAL = "MANUAL"
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+class Texts(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    en: str
+    he: str
+
+
+class TriggerType(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    type: Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]{0,62}$")]
+    title: Texts
+    detail: Texts = Texts(en="", he="")
+    enabled: bool = False
+    priority: Annotated[int, Field(ge=1, le=3)] = 2
+    measure: Literal["span", "days_ahead", "delay", "percent", "rating", "number", "none"] = "span"
+    threshold: Annotated[int | float, Field(ge=0, le=MAX_DAYS)] | None = None
+    unit: Literal["minutes", "hours", "days"] = "days"
+    swept: bool = True
+    repeats: bool = True
+    days_back: int | None = None
+    trainees: Literal["active", "any"] = "active"
+    needs_plan: bool = True
+    raise_gate: bool = False
+    compound_entity: bool = False
+    no_rows: str = "nothing to judge"
+    parked: bool = False
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.type == MANUAL:
+            raise ValueError("that name is taken by the items people add")
+        if self.repeats and not self.swept:
+            raise ValueError("an event type needs `repeats = false`")
+        if self.threshold is None and self.measure != "none":
+            raise ValueError('needs a default `threshold`, or `measure = "none"`')
+        return self
+
+    @property
+    def dated(self) -> bool:
+        """It judges one day or week."""
+        return self.days_back is not None
+
+    @property
+    def passes_by_itself(self) -> bool:
+        """Its match ends with time alone, so that is no reason to stop a flow."""
+        return self.dated or not self.repeats
+
+    @property
+    def timed(self) -> bool:
+        return self.measure in ("span", "days_ahead", "delay")
+
+    @property
+    def delayed(self) -> bool:
+        """It always runs as a flow, which waits out the threshold."""
+        return self.measure == "delay" and not self.swept
+
+    @property
+    def matcher(self) -> str:
+        return f"matchers/{self.type.lower()}"
+
+    @cached_property
+    def detail_fields(self) -> list[str]:
+        return sorted(set(PLACEHOLDER.findall(self.detail.en + self.detail.he)))
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        fields = self.model_dump(include={"type", "enabled", "threshold", "title"})
+        return {**fields, "unit": self.unit if self.timed else None}
+
+    @cached_property
+    def binds(self) -> dict[str, Any]:
+        """The values that statements about this trigger may bind."""
+        return {
+            "type": self.type,
+            "entry": json.dumps(self.defaults),
+            "priority": self.priority,
+            "swept": self.swept,
+            "dated": self.dated,
+            "passes_by_itself": self.passes_by_itself,
+            "detail_en": self._as_format(self.detail.en),
+            "detail_he": self._as_format(self.detail.he),
+            **{f"detail_field_{field}": field for field in self.detail_fields},
+        }
+
+    def _as_format(self, text: str) -> str:
+        """For PostgreSQL's format(), which fills in one pass, so users' text stays text."""
+        return PLACEHOLDER.sub(
+            lambda found: f"%{self.detail_fields.index(found[1]) + 1}$s", text.replace("%", "%%")
+        )
+
+
+def as_parameter(triggers: Iterable[TriggerType]) -> str:
+    return json.dumps([trigger.defaults for trigger in triggers])
+
+
+def load_catalogue(shipped: str, override: str) -> dict[str, TriggerType]:
+    """An override's entry adds a type, changes fields of a shipped one, or un-parks it."""
+    entries = tomllib.loads(shipped)
+    try:
+        changes = tomllib.loads(override)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InvalidInput(f"catalogue.toml is not valid TOML: {error}") from None
+    problems = []
+    for name, fields in changes.items():
+        if isinstance(fields, dict):
+            entries[name] = {**entries.get(name, {}), "parked": False, **fields}
+        else:
+            problems.append(f"{name}: must be a table, such as [MY_TYPE]")
+    catalogue = {}
+    for name, fields in entries.items():
+        try:
+            catalogue[name] = TriggerType.model_validate({**fields, "type": name})
+        except ValidationError as error:
+            problems += problems_in(error, fields, name)
+    if problems:
+        raise InvalidInput("catalogue.toml is wrong", problems)
+    return {name: trigger for name, trigger in catalogue.items() if not trigger.parked}

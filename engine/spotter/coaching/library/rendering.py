@@ -1,0 +1,115 @@
+"""Rendering the files that a DBA writes, and noting what each of them reads."""
+
+import re
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, NamedTuple
+
+import sqlparse
+from markupsafe import Markup
+
+from spotter.coaching.library import sources
+from spotter.coaching.library.catalogue import TriggerType
+from spotter.db.templates import Templates
+from spotter.errors import InvalidInput
+
+
+class Facts(NamedTuple):
+    """Columns that several matchers share, by how they are worked out."""
+
+    grouped: tuple[str, ...]
+    """One scan of a source for all trainees, through `trainee_rows`."""
+    per_trainee: tuple[str, ...]
+    """A look-up for each trainee `c`."""
+
+
+@dataclass
+class File:
+    """A matcher, source or fact, with all that it reads, directly or through other files."""
+
+    text: Markup = field(default_factory=Markup)
+    sources: set[str] = field(default_factory=set)
+    facts: set[str] = field(default_factory=set)
+    grouped: bool = False
+
+
+_rendering: ContextVar[File] = ContextVar("rendering")
+
+
+class Renderer:
+    def __init__(self, overrides: Mapping[str, str]) -> None:
+        self._overrides = overrides
+        self.file: Callable[[str], File] = cache(self._file)
+        self.templates = Templates(
+            overrides,
+            source=self._source,
+            uses=self._uses,
+            source_text=lambda name: self.file(f"sources/{name}").text,
+            matcher=lambda trigger: self.file(trigger.matcher).text,
+            fact=lambda name, rows=None: self._select(f"facts/{name}", trainee_rows=rows),
+            facts_of=self.facts_of,
+            code=Markup,  # For an alias or a clause that a template spells out. Never a value.
+            comma=lambda loop: Markup("" if loop.last else ","),
+        )
+
+    def facts_of(self, *triggers: TriggerType) -> Facts:
+        used = {name for trigger in triggers for name in self.file(trigger.matcher).facts}
+        grouped = {name for name in used if self.file(f"facts/{name}").grouped}
+        return Facts(tuple(sorted(grouped)), tuple(sorted(used - grouped)))
+
+    def _file(self, name: str) -> File:
+        def trainee_rows(source: str) -> Markup:
+            file.grouped = True
+            return self._source(source)
+
+        token = _rendering.set(file := File())
+        try:
+            file.text = self._select(name, trainee_rows=trainee_rows)
+        finally:
+            _rendering.reset(token)
+        return file
+
+    def _read(self, name: str) -> File:
+        """Another file, whose needs become those of the one being rendered."""
+        other, reader = self.file(name), _rendering.get(File())
+        reader.sources |= other.sources
+        reader.facts |= other.facts
+        return other
+
+    def _source(self, name: str) -> Markup:
+        if name not in sources.SOURCES:
+            raise LookupError(f"no source is named {name!r}")
+        _rendering.get(File()).sources.add(name)
+        select = self._read(f"sources/{name}").text
+        if f"sources/{name}.sql" in self._overrides:
+            return sources.with_exact_columns(name, select)
+        return Markup(f"({' '.join(re.sub('--.*', '', select).split())})")
+
+    def _uses(self, *facts: str) -> Markup:
+        for name in facts:
+            if not re.fullmatch(r"\w+", name) or self.templates.text(f"facts/{name}.sql") is None:
+                raise LookupError(f"no fact is named {name!r}")
+            _rendering.get(File()).facts.add(name)
+            self._read(f"facts/{name}")
+        return Markup()
+
+    def _select(self, name: str, **helpers: Any) -> Markup:
+        """One file as a subquery: empty if it holds only comments, and with no final semicolon."""
+        if self.templates.text(f"{name}.sql") is None:
+            raise InvalidInput(f"{name}.sql does not exist")
+        text = str(self.templates.render(name, **helpers))
+        if f"{name}.sql" in self._overrides:
+            tokens = list(sqlparse.lexer.tokenize(text))  # type: ignore[no-untyped-call]
+            code = [
+                n
+                for n, (kind, word) in enumerate(tokens)
+                if word.strip() and kind not in sqlparse.tokens.Comment
+            ]
+            if code and tokens[code[-1]][1] == ";":
+                tokens[code.pop()] = (None, "")
+            if any(tokens[n][1] == ";" for n in code):
+                raise InvalidInput(f"{name}.sql must hold one SELECT, not several statements")
+            text = "".join(word for _, word in tokens) if code else ""
+        return Markup(text.strip())

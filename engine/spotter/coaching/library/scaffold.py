@@ -1,0 +1,41 @@
+"""Writing a new override folder."""
+
+from pathlib import Path
+
+from spotter.coaching.library.sources import EMPTY_WHEN_ABSENT, REQUIRED, SOURCES
+from spotter.db.templates import SQL_ROOT
+from spotter.errors import InvalidInput
+
+_CATALOGUE = """\
+# An entry changes fields of a shipped trigger type, or adds a type whose matcher is
+# matchers/<type in lower case>.sql. For example:
+#
+# [INACTIVE]
+# threshold = 10
+"""
+
+
+def write_folder(folder: Path) -> list[Path]:
+    """The shipped sources, to edit. Matchers are left out, so that upgrades still reach them."""
+    texts = {folder / "sources" / f"{name}.sql": _source(name) for name in SOURCES}
+    texts[folder / "catalogue.toml"] = _CATALOGUE
+    if taken := [str(path) for path in texts if path.exists() or path.is_symlink()]:
+        raise InvalidInput("nothing was written, because these files exist", taken)
+    (folder / "sources").mkdir(parents=True, exist_ok=True)
+    for path, text in texts.items():
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    return list(texts)
+
+
+def _source(name: str) -> str:
+    if name in REQUIRED:
+        absent = "This source is required."
+    elif name in EMPTY_WHEN_ABSENT:
+        absent = "With no such data, delete the SELECT: the source is then empty."
+    else:
+        absent = "With no such data, delete the SELECT: the triggers that read it are then off."
+    return (
+        "-- Select these columns from your own tables. A ? marks one that may be null.\n"
+        f"-- {absent}\n" + (SQL_ROOT / "sources" / f"{name}.sql").read_text("utf-8")
+    )

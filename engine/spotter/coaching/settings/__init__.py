@@ -1,0 +1,1 @@
+"""What a studio configures: checking, saving and listing its automations."""

@@ -1,0 +1,1 @@
+"""Running the matchers, and raising, reopening and closing items."""

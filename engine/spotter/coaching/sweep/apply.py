@@ -1,0 +1,62 @@
+"""Running one trigger over a selection of trainees: the step that sweeps and events share."""
+
+from datetime import datetime, timedelta
+
+from spotter.coaching.flows.delayed import store_delayed_flows
+from spotter.coaching.flows.walking import advance_runs
+from spotter.coaching.selection import Selection
+from spotter.coaching.studios import EnabledType
+from spotter.coaching.tally import Tally
+from spotter.coaching.transaction import Transaction
+
+# For this long, a message that answers an event function ignores quiet hours.
+_PROMPT_FOR = timedelta(minutes=5)
+
+
+def apply_trigger(
+    tx: Transaction,
+    enabled: EnabledType,
+    selection: Selection,
+    *,
+    staged: bool = False,
+    muted: bool = False,
+    called_at: datetime | None = None,
+) -> Tally:
+    """Raise, reopen and close, and take new runs as far as their first wait."""
+    trigger, tally = tx.library.catalogue[enabled.type], Tally()
+    assert not trigger.swept or set(selection.studio_ids) <= set(tx.studios)
+    values = {
+        "muted": muted,
+        "called_at": called_at or tx.now,
+        "prompt_until": called_at + _PROMPT_FOR if called_at and not trigger.swept else None,
+        "delayed_flows": trigger.delayed and store_delayed_flows(tx, trigger, selection),
+    }
+    for flows, messages in ((enabled.flows or trigger.delayed, enabled.messages), (True, True)):
+        applied = tx.query(
+            "coaching/sweep/apply",
+            trigger,
+            selection,
+            staged=staged,
+            flows=flows,
+            messages=messages,
+        ).row(**values)
+        tally.add(applied)
+        for runs in applied.started if flows else ():
+            tally.add(advance_runs(tx, trigger, runs, list_items=not selection.wide))
+        if not applied.outgrown:
+            break
+    return tally
+
+
+def sync_owners(
+    tx: Transaction,
+    selection: Selection,
+    types: list[str],
+    *,
+    staged: bool = False,
+    dry_run: bool = False,
+) -> int:
+    query = tx.query(
+        "coaching/sweep/sweep#sync_owners", None, selection, staged=staged, dry_run=dry_run
+    )
+    return int(query.value(types=types))

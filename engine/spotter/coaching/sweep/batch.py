@@ -1,0 +1,104 @@
+"""Sweeping one selection, inside a transaction that already holds its studios."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import psycopg
+
+from spotter.coaching.library.sources import OWNER_SOURCES
+from spotter.coaching.selection import Selection
+from spotter.coaching.studios import EnabledType, enabled_types
+from spotter.coaching.sweep.apply import apply_trigger, sync_owners
+from spotter.coaching.sweep.forecast import forecast
+from spotter.coaching.tally import Tallies, Tally
+from spotter.coaching.transaction import Query, Transaction
+from spotter.db.connection import atomic
+
+
+@dataclass
+class Batch:
+    tx: Transaction
+    selection: Selection
+    types: list[str]
+    dry_run: bool = False
+    muted: bool = False
+    _tallies: Tallies = field(default_factory=Tallies)
+    _staged: bool = False
+
+    def sweep(self, enabled: list[EnabledType] | None = None) -> Tallies:
+        started, library = time.perf_counter(), self.tx.library
+        enabled = self._enabled_types() if enabled is None else enabled
+        reads = {each.type: library.reads(library.catalogue[each.type]) for each in enabled}
+        self.tx.objection(OWNER_SOURCES.union(*reads.values()))  # One look serves every step.
+        self._staged = self.selection.wide and self._stage(enabled)
+        self._tallies.steps[None].seconds += time.perf_counter() - started
+
+        self._step(None, OWNER_SOURCES, self.selection.studio_ids, self._wake_and_sync)
+        for each in enabled:
+            self._step(each.type, reads[each.type], each.studio_ids, partial(self._trigger, each))
+        return self._tallies
+
+    def _enabled_types(self) -> list[EnabledType]:
+        swept = [trigger for trigger in self.tx.library.swept if trigger.type in self.types]
+        found, errors = self.tx.isolating(
+            self.selection.studio_ids, partial(enabled_types, self.tx, swept)
+        )
+        for trigger in swept if errors else ():
+            self._tallies.record(trigger.type, (), errors)
+        return [each for part in found for each in part]
+
+    def _stage(self, enabled: list[EnabledType]) -> bool:
+        """False for a broken source, or with no right to temporary tables. Each trigger must
+        then read the sources for itself."""
+        try:
+            with atomic(self.tx.conn):
+                staging(self.tx, self.selection, enabled).run()
+        except psycopg.Error:
+            if self.tx.conn.closed:
+                raise
+            return False
+        return True
+
+    def _step(
+        self,
+        type: str | None,
+        reads: Iterable[str],
+        studio_ids: Sequence[str],
+        work: Callable[[Selection, bool], Tally],
+    ) -> None:
+        def attempt(some: Sequence[str]) -> Tally:
+            # The staged rows include the studio at fault, so a search for it reads the sources.
+            return work(self.selection.only(some), self._staged and len(some) == len(studio_ids))
+
+        started = time.perf_counter()
+        self._tallies.record(type, *self.tx.isolating(studio_ids, attempt, reads))
+        self._tallies.steps[type].seconds += time.perf_counter() - started
+
+    def _wake_and_sync(self, selection: Selection, staged: bool) -> Tally:
+        tx, dry_run = self.tx, self.dry_run
+        wake = tx.query("coaching/sweep/sweep#wake_items", None, selection, dry_run=dry_run)
+        return Tally(
+            woken=wake.value(types=self.types),
+            reassigned=sync_owners(tx, selection, self.types, staged=staged, dry_run=dry_run),
+        )
+
+    def _trigger(self, enabled: EnabledType, selection: Selection, staged: bool) -> Tally:
+        if not self.dry_run:
+            return apply_trigger(self.tx, enabled, selection, staged=staged, muted=self.muted)
+        trigger = self.tx.library.catalogue[enabled.type]
+        tally = forecast(self.tx, trigger, selection, staged=staged).tally
+        return replace(tally, messages=0) if self.muted else tally
+
+
+def staging(tx: Transaction, selection: Selection, enabled: list[EnabledType]) -> Query:
+    """Reads the trainees once, into a table that lasts as long as the transaction."""
+    studios = {tx.library.catalogue[each.type]: each.studio_ids for each in enabled}
+    facts = tx.library.facts_of(*studios)
+    query = tx.query("coaching/sweep/sweep#stage_trainees", None, selection, facts=facts)
+    for fact in facts.per_trainee:
+        users = [trigger for trigger in studios if fact in tx.library.facts_of(trigger).per_trainee]
+        query.values[f"studios_using_{fact}"] = list({id for user in users for id in studios[user]})
+        query.values[f"anyone_for_{fact}"] = any(user.trainees == "any" for user in users)
+    return query

@@ -1,0 +1,44 @@
+{% from 'coaching/fragments/candidates.sql' import candidates %}
+{% from 'coaching/fragments/lookups.sql' import one_row %}
+{% from 'coaching/fragments/rules.sql' import enabled_types %}
+
+-- name: subject
+-- Finds an event's trainee from the id of its subject, and which of the catalogue's types are on.
+SELECT
+    subject.{{ code('id' if subjects == 'clients' else 'client_id') }} AS client_id,
+    (
+        SELECT coalesce(jsonb_agg(used), '[]') FROM (
+            {{ enabled_types('trainee') }}
+        ) AS used
+    ) AS enabled_types
+FROM (SELECT {{ bind.studio_id }}::text AS studio_id, {{ bind.subject_id }}::text AS id) AS asked,
+    {{ one_row(subjects, 'asked.studio_id', 'asked.id') }} AS subject
+
+-- name: due_forms
+-- The assignments that the scheduled check raises FORM_SENT for.
+WITH
+-- Those that fell due in the last 14 days and were never raised.
+due AS MATERIALIZED (
+    SELECT assignment.*
+    FROM {{ source('form_assignments') }} AS assignment
+    WHERE assignment.studio_id = ANY({{ bind.studio_ids }}::text[]) AND assignment.status = 'PENDING'
+        AND assignment.due_at BETWEEN {{ bind.now }}::timestamptz - interval '336 hours' AND {{ bind.now }}::timestamptz
+        AND (
+            SELECT TRUE FROM spotter_private.items AS item
+            WHERE item.studio_id = assignment.studio_id AND item.type = {{ bind.type }} AND item.entity = assignment.id
+            UNION ALL
+            SELECT TRUE FROM spotter_private.runs AS run
+            WHERE run.studio_id = assignment.studio_id AND run.type = {{ bind.type }} AND run.entity = assignment.id
+            LIMIT 1
+        ) IS NULL
+),
+
+{{ candidates(trigger, 'trainees', '(SELECT studio_id, client_id, id AS subject_id FROM due)') }}
+
+SELECT DISTINCT assignment.due_at, judged.studio_id, judged.client_id, judged.subject_id
+FROM (
+    {{ matcher(trigger) }}
+) AS judged,
+    {{ one_row('form_assignments', 'judged.studio_id', 'judged.subject_id') }} AS assignment,
+    {{ one_row('form_templates', 'judged.studio_id', 'assignment.form_template_id') }} AS form
+WHERE judged.failed_gate IS NULL AND judged.status IS DISTINCT FROM 'FROZEN' AND form.type <> 'PDF_SIGNATURE'

@@ -1,0 +1,37 @@
+{% from 'coaching/flows/walk.sql' import listed_runs, unfinished, walk %}
+{% from 'coaching/fragments/writes.sql' import insert_items, insert_messages %}
+-- Takes some runs of one type through their tasks and messages, to their next stop.
+WITH
+{{ listed_runs() }},
+
+{{ walk() }},
+
+-- Each task raises an item.
+raised AS (
+    {{ insert_items(trigger, "(SELECT * FROM steps WHERE kind = 'task')") }}
+),
+
+-- Each message goes to the outbox.
+queued AS (
+    {{ insert_messages("(SELECT * FROM steps WHERE kind = 'message')") }}
+),
+
+-- Each run moves to its stop.
+moved AS (
+    UPDATE spotter_private.runs AS run
+    SET node = leg.stop,
+        next_node = leg.after_stop,
+        due_at = leg.next_due_at,
+        waited = run.waited OR leg.stop_kind IS NOT DISTINCT FROM 'wait',
+        status = CASE WHEN leg.stop IS NULL THEN 'completed' ELSE 'running' END,
+        finished_at = CASE WHEN leg.stop IS NULL THEN {{ bind.now }}::timestamptz END,
+        note = NULL
+    FROM legs AS leg
+    WHERE run.studio_id = leg.studio_id AND run.id = leg.id
+)
+
+SELECT
+    (SELECT count(*) FROM raised) AS raised,
+    (SELECT jsonb_agg(raised) FROM raised WHERE {{ bind.list_items }}::boolean) AS items,
+    (SELECT count(*) FROM queued WHERE status = 'pending') AS messages,
+    {{ unfinished("jsonb_build_object('studio_id', studio_id, 'id', id)") }} AS unfinished

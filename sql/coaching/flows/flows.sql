@@ -1,0 +1,75 @@
+{% from 'coaching/flows/walk.sql' import listed_runs, unfinished, walk %}
+{% from 'coaching/fragments/owners.sql' import owners %}
+{% from 'coaching/fragments/rules.sql' import effective_rules, one_type, settings_table %}
+{% from 'coaching/fragments/selection.sql' import selected_studios %}
+
+-- name: store
+-- Keeps versions of flows. One that is already here has the same hash, and so the same nodes.
+INSERT INTO spotter_private.flow_nodes SELECT * FROM {{ settings_table('flow_nodes', injected=true) }}
+ON CONFLICT DO NOTHING
+
+-- name: delayed_rules
+-- What the flow of a type with a delay is built from: its rules, and the studio's own flow if any.
+SELECT
+    effective.*, date_part('epoch', effective.span) AS seconds,
+    (
+        SELECT saved.document -> 'flow' FROM spotter_private.automations AS saved
+        WHERE saved.studio_id = effective.studio_id AND saved.type = effective.type
+    ) AS own_flow
+FROM (
+    {{ effective_rules(selected_studios(selection), one_type()) }}
+) AS effective
+ORDER BY effective.studio_id, effective.span, effective.block
+
+-- name: due
+-- The ids of the runs that have been due for longest, in a row for each type and studio.
+SELECT type, studio_id, array_agg(id) AS ids
+FROM (
+    SELECT type, studio_id, id FROM spotter_private.runs
+    WHERE due_at <= {{ bind.now }}::timestamptz
+        AND type = ANY({{ bind.types }}::text[]) AND studio_id <> ALL({{ bind.skipped }}::text[])
+    ORDER BY due_at
+    LIMIT {{ bind.limit }}::int
+) AS due
+GROUP BY type, studio_id
+ORDER BY type, studio_id
+
+-- name: postpone
+-- An error is never a reason to cancel: the runs try again later.
+WITH
+{{ listed_runs() }}
+
+UPDATE spotter_private.runs AS run
+SET due_at = {{ bind.now }}::timestamptz + interval '5 minutes', note = {{ bind.error }}
+FROM listed_runs AS failed
+WHERE run.studio_id = failed.studio_id AND run.id = failed.id
+
+-- name: forecast
+-- What `advance.sql` would write for runs that are not stored, and who would own their items.
+WITH
+-- The runs, given whole.
+listed_runs AS MATERIALIZED (
+    SELECT run.*, given.run AS as_given, (given.run ->> 'answer')::boolean AS answer
+    FROM jsonb_array_elements({{ bind.runs }}::jsonb) AS given (run),
+        jsonb_populate_record(NULL::spotter_private.runs, given.run) AS run
+),
+
+{{ walk(injected) }}
+
+SELECT
+    (
+        SELECT jsonb_agg(jsonb_build_array(task.studio_id, {{ owners('task') }}))
+        FROM steps AS task WHERE task.kind = 'task'
+    ) AS owners,
+    (SELECT count(*) FROM steps WHERE kind = 'message') AS messages,
+    {{ unfinished("as_given || jsonb_build_object('next_node', after_stop)") }} AS unfinished
+
+-- name: list
+-- Runs, the newest first. A filter that is null lets everything through.
+SELECT * FROM spotter.flow_runs
+WHERE ({{ bind.studio_id }}::text IS NULL OR studio_id = {{ bind.studio_id }})
+    AND ({{ bind.client_id }}::text IS NULL OR client_id = {{ bind.client_id }})
+    AND ({{ bind.type }}::text IS NULL OR type = {{ bind.type }})
+    AND ({{ bind.status }}::text IS NULL OR status = {{ bind.status }})
+ORDER BY studio_id DESC, id DESC
+LIMIT {{ bind.limit }}::bigint

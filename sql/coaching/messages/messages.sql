@@ -1,0 +1,43 @@
+-- name: due
+-- The ids of the messages that have been due for longest, in a row for each type and studio.
+SELECT type, studio_id, array_agg(place) AS ids
+FROM (
+    SELECT type, studio_id, place FROM spotter_private.outbox
+    WHERE finished_at IS NULL AND send_after <= {{ bind.now }}::timestamptz
+    ORDER BY send_after, place
+    LIMIT {{ bind.limit }}::int
+) AS due
+GROUP BY type, studio_id
+ORDER BY type, studio_id
+
+-- name: postpone
+-- An error is never a reason to drop: the messages are looked at again later.
+UPDATE spotter_private.outbox
+SET send_after = {{ bind.now }}::timestamptz + interval '5 minutes', note = {{ bind.error }}
+WHERE studio_id = {{ bind.studio_id }} AND place = ANY({{ bind.ids }}::bigint[]) AND status = 'pending'
+
+-- name: record
+-- Records attempts to send. One with an error and no `retry_in` has failed for good.
+UPDATE spotter_private.outbox AS message
+SET attempts = message.attempts + 1,
+    note = attempt.error,
+    status = CASE WHEN attempt.error IS NULL THEN 'sent' WHEN attempt.retry_in IS NULL THEN 'failed' ELSE 'pending' END,
+    finished_at = CASE WHEN attempt.retry_in IS NULL THEN {{ bind.now }}::timestamptz END,
+    send_after = coalesce({{ bind.now }}::timestamptz + make_interval(secs => attempt.retry_in), message.send_after)
+FROM jsonb_to_recordset({{ bind.attempts }}::jsonb) AS attempt (studio_id text, id bigint, error text, retry_in float8)
+WHERE message.studio_id = attempt.studio_id AND message.place = attempt.id AND message.status = 'pending'
+
+-- name: list
+-- Messages, the newest first. A filter that is null lets everything through.
+SELECT * FROM spotter.messages
+WHERE ({{ bind.studio_id }}::text IS NULL OR studio_id = {{ bind.studio_id }})
+    AND ({{ bind.client_id }}::text IS NULL OR client_id = {{ bind.client_id }})
+    AND ({{ bind.status }}::text IS NULL OR status = {{ bind.status }})
+ORDER BY created_at DESC, id ASC
+LIMIT {{ bind.limit }}::bigint
+
+-- name: quiet_hours
+-- Sets the platform's quiet hours or, given nulls, only shows them.
+UPDATE spotter_private.quiet_hours
+SET starts = coalesce({{ bind.starts }}::time, starts), ends = coalesce({{ bind.ends }}::time, ends)
+RETURNING starts, ends

@@ -1,4 +1,0 @@
-SELECT * FROM (
-{{ source_text(source_name) }}
-) AS written
-LIMIT 0

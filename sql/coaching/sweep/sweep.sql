@@ -1,0 +1,166 @@
+{% from 'coaching/fragments/lookups.sql' import among %}
+{% from 'coaching/fragments/owners.sql' import owners, with_due_owners %}
+{% from 'coaching/fragments/selection.sql' import is_selected %}
+{% from 'coaching/fragments/trainees.sql' import trainees_with_facts %}
+{% from 'coaching/fragments/writes.sql' import unchanged_items %}
+{% from 'coaching/sweep/plan.sql' import plan %}
+
+-- name: count_sources
+-- Remembers which sources are large. One that has emptied stays remembered until it is forced.
+WITH counted (name, size) AS (
+    VALUES
+    {% for name in names %}
+    ({{ bind[name] }}::text, (
+        SELECT count(*) FROM (SELECT FROM {{ source(name) }} AS present LIMIT 1000) AS sample
+    )){{ comma(loop) }}
+    {% endfor %}
+),
+
+forgotten AS (
+    DELETE FROM spotter_private.large_sources
+    WHERE name IN (SELECT counted.name FROM counted WHERE size < 1000 AND (size > 0 OR {{ bind.force }}::boolean))
+)
+
+INSERT INTO spotter_private.large_sources (name)
+SELECT name FROM counted WHERE size = 1000 ORDER BY name
+ON CONFLICT DO NOTHING
+
+-- name: studio_sizes
+-- How many trainees each studio has, to cut batches of even size.
+SELECT studio_id, count(*) AS trainees
+FROM {{ source('clients') }} AS client
+WHERE studio_id = ANY({{ bind.studio_ids }}::text[])
+GROUP BY studio_id
+
+-- name: slice_bounds
+-- The ids at which a huge studio is cut into slices of `size` trainees.
+SELECT id FROM (
+    SELECT id, row_number() OVER (ORDER BY id COLLATE "default") AS place
+    FROM {{ source('clients') }} AS client
+    WHERE studio_id = {{ bind.studio_id }}
+) AS ranked
+WHERE place > 1 AND (place - 1) % {{ bind.size }}::int = 0
+ORDER BY place
+
+-- name: studios_of_trainee
+-- The studios that have this trainee. One whose row is gone may still have items to close.
+SELECT studio_id FROM unnest({{ bind.studio_ids }}::text[]) AS studio (studio_id)
+WHERE (
+    SELECT TRUE FROM {{ source('clients') }} AS client
+    WHERE client.studio_id = studio.studio_id AND client.id = {{ bind.client_id }}
+    UNION ALL
+    SELECT TRUE FROM spotter_private.items AS item
+    WHERE item.studio_id = studio.studio_id AND item.client_id = {{ bind.client_id }} AND item.resolved_at IS NULL
+    LIMIT 1
+)
+
+-- name: stage_trainees
+-- The batch's trainees and their facts, read once for all of its triggers.
+CREATE TEMPORARY TABLE spotter_trainees ON COMMIT DROP AS
+{{ trainees_with_facts(selection, facts, only_where_used=true) }}
+
+-- name: wake_items
+-- Opens the snoozed items whose time has come.
+WITH rested AS MATERIALIZED (
+    SELECT item.studio_id, item.id FROM spotter_private.items AS item
+    WHERE {{ is_selected(selection, 'item') }} AND item.snoozed_until <= {{ bind.now }}::timestamptz
+        AND item.type = ANY({{ bind.types }}::text[])
+)
+{%- if not dry_run %},
+
+woken AS (
+    UPDATE spotter_private.items AS item
+    SET status = 'OPEN', snoozed_until = NULL
+    FROM (
+        {{ unchanged_items('rested', code('coalesce(item.snoozed_until <= %s::timestamptz, FALSE)') % bind.now) }}
+    ) AS due
+    WHERE item.studio_id = due.studio_id AND item.id = due.id
+    RETURNING item.id
+)
+{%- endif %}
+
+
+SELECT count(*) FROM {{ code('rested' if dry_run else 'woken') }}
+
+-- name: sync_owners
+-- Points live items at the owners that their stored rule gives today.
+WITH
+-- The items that are open or snoozed.
+live AS (
+    SELECT item.* FROM spotter_private.items AS item
+    WHERE {{ is_selected(selection, 'item') }} AND item.type = ANY({{ bind.types }}::text[]) AND item.resolved_at IS NULL
+),
+
+-- Only those whose owners differ are written.
+moved AS MATERIALIZED (
+    SELECT studio_id, id, pinned_coach_ids, new_owner_ids
+    FROM (
+        {{ with_due_owners('live', selection, staged) }}
+    ) AS resolved
+    WHERE new_owner_ids <> owner_ids
+)
+{%- if not dry_run %},
+
+-- A person's reassignment, made meanwhile, wins.
+reassigned AS (
+    UPDATE spotter_private.items AS item
+    SET owner_ids = due.new_owner_ids
+    FROM (
+        {{ unchanged_items('moved', "item.status <> 'DONE' AND item.pinned_coach_ids IS NOT DISTINCT FROM planned.pinned_coach_ids") }}
+    ) AS due
+    WHERE item.studio_id = due.studio_id AND item.id = due.id
+    RETURNING item.id
+)
+{%- endif %}
+
+
+SELECT count(*) FROM {{ code('moved' if dry_run else 'reassigned') }}
+
+-- name: forecast
+-- One trigger's plan as rows, one for each change. Nothing is written or locked.
+WITH
+{{ plan(trigger, selection, staged, injected, all_on) }}
+
+SELECT
+    CASE WHEN new.flow IS NULL THEN 'raise' ELSE 'start' END AS change,
+    new.studio_id, NULL::bigint AS id,
+    {{ owners('new') }} AS owner_ids,
+    {{ among('new', ['studio_id', 'auto_key'], 'announcing') }} AS announced,
+    CASE WHEN new.flow IS NOT NULL THEN jsonb_build_object(
+        'studio_id', new.studio_id, 'client_id', new.client_id, 'flow', new.flow, 'next_node', '',
+        'evidence', new.evidence, 'metadata', new.metadata
+    )::text END AS run
+FROM starting AS new
+UNION ALL
+SELECT 'reopen', due.studio_id, due.id, {{ owners('due', pinnable=true) }}, FALSE, NULL
+FROM reopening AS due
+UNION ALL
+SELECT 'resume', resuming.studio_id, resuming.id, NULL, FALSE, NULL FROM resuming
+{% if trigger.repeats %}
+UNION ALL
+SELECT 'close', lapsed.studio_id, lapsed.id, NULL, FALSE, NULL FROM lapsed
+{% endif %}
+
+-- name: record
+-- Logs a sweep, and forgets those of over 90 days ago.
+WITH pruned AS (
+    DELETE FROM spotter_private.sweeps WHERE id IN (
+        SELECT old.id FROM spotter_private.sweeps AS old
+        WHERE old.started_at < clock_timestamp() - interval '90 days'
+        FOR UPDATE SKIP LOCKED
+    )
+)
+
+INSERT INTO spotter_private.sweeps (started_at, finished_at, as_of, whole, steps, failures)
+VALUES (
+    clock_timestamp() - make_interval(secs => {{ bind.seconds }}), clock_timestamp(), {{ bind.as_of }},
+    {{ bind.whole }}, {{ bind.steps }}::jsonb, {{ bind.failures }}::jsonb
+)
+
+-- name: note_scheduler
+-- From now on, this database keeps real time.
+INSERT INTO spotter_private.scheduler_seen DEFAULT VALUES ON CONFLICT DO NOTHING
+
+-- name: scheduler_seen
+-- Whether `spotter run` has ever swept this database.
+SELECT EXISTS (SELECT FROM spotter_private.scheduler_seen)

@@ -1,0 +1,93 @@
+-- name: foreign_table
+-- Tables that are not Spotter's. It must work on a database that was never migrated.
+SELECT class.oid::regclass::text
+FROM pg_class AS class
+JOIN pg_namespace AS space ON space.oid = class.relnamespace
+WHERE class.relkind IN ('r', 'p', 'f')
+    AND space.nspname !~ '^(pg_|information_schema$|spotter(_private|_source|_migrations)?$)'
+LIMIT 1
+
+-- name: foreign_studio
+-- A studio that the demo did not make, wherever it appears.
+SELECT studio_id FROM (
+    {% for name in sources %}
+    SELECT {% if name == 'studios' %}id AS {% endif %}studio_id FROM spotter_source.{{ code(name) }}
+    UNION ALL
+    {% endfor %}
+    SELECT studio_id FROM spotter_private.automations
+    UNION ALL
+    SELECT studio_id FROM spotter_private.items
+) AS anywhere
+WHERE studio_id NOT IN (SELECT demo.studio_id FROM spotter_private.demo_studios AS demo)
+LIMIT 1
+
+-- name: clear
+-- Removes an earlier demo's data.
+TRUNCATE
+    {% for name in sources %}
+    spotter_source.{{ code(name) }},
+    {% endfor %}
+    spotter_private.automations, spotter_private.blocks, spotter_private.flow_nodes,
+    spotter_private.items, spotter_private.runs, spotter_private.outbox, spotter_private.sweeps,
+    spotter_private.large_sources, spotter_private.demo_studios
+RESTART IDENTITY
+
+-- name: log_indexes
+-- Building these after the rows are in is several times faster than keeping them up row by row.
+SELECT
+    CASE
+        WHEN con.oid IS NULL THEN format('DROP INDEX %s', idx.indexrelid::regclass)
+        ELSE format('ALTER TABLE %s DROP CONSTRAINT %I', idx.indrelid::regclass, con.conname)
+    END AS remove,
+    CASE
+        WHEN con.oid IS NULL THEN pg_get_indexdef(idx.indexrelid)
+        ELSE format('ALTER TABLE %s ADD %s', idx.indrelid::regclass, pg_get_constraintdef(con.oid))
+    END AS restore
+FROM pg_index AS idx
+LEFT JOIN pg_constraint AS con ON con.conindid = idx.indexrelid
+WHERE idx.indrelid IN ('spotter_source.meal_logs'::regclass, 'spotter_source.workout_logs'::regclass)
+
+-- name: dice
+-- Readies the transaction for `populate.sql`.
+SET LOCAL work_mem = '256MB';
+SET LOCAL maintenance_work_mem = '512MB';
+SET LOCAL jit = off;
+
+-- A number in [0, 1) that depends only on its arguments, unlike random().
+CREATE OR REPLACE FUNCTION pg_temp.dice(seed bigint, subject int, throw int) RETURNS float8
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT (hashint8extended(subject::bigint * 65537 + throw, seed) & 1073741823) / 1073741824::float8
+$$
+
+-- name: an_hour_passes
+-- A third of one studio's inactive trainees open the app and work out, and one changes trainer.
+WITH away AS (
+    SELECT client_id, row_number() OVER (ORDER BY coach_id, id) AS place
+    FROM spotter.inbox
+    WHERE studio_id = {{ bind.studio_id }} AND type = 'INACTIVE' AND status = 'OPEN'
+),
+
+returned AS (
+    UPDATE spotter_source.clients SET last_seen_at = {{ bind.now }}
+    WHERE studio_id = {{ bind.studio_id }} AND id IN (SELECT client_id FROM away WHERE place % 3 = 2 AND place < 15)
+    RETURNING studio_id, id
+),
+
+worked_out AS (
+    INSERT INTO spotter_source.workout_logs (studio_id, id, client_id, completed_at)
+    SELECT studio_id, 'back-' || id, id, {{ bind.now }} FROM returned
+)
+
+UPDATE spotter_source.clients
+SET coach_id = CASE coach_id WHEN 'coach2' THEN 'coach1' ELSE 'coach2' END
+WHERE studio_id = {{ bind.studio_id }} AND id IN (SELECT client_id FROM away WHERE place = 1)
+
+-- name: submit_form
+-- The trainee who was seen last rates their week 1.
+INSERT INTO spotter_source.form_responses (studio_id, id, client_id, form_template_id, answers)
+SELECT studio_id, 'response1', id, 'check-in', '{"week": 1}'
+FROM spotter_source.clients
+WHERE studio_id = {{ bind.studio_id }} AND deleted_at IS NULL
+ORDER BY last_seen_at DESC
+LIMIT 1
+RETURNING id

@@ -1,1 +1,0 @@
-SELECT set_config('spotter.now', coalesce({{ bind.now }}::timestamptz::text, ''), TRUE)

@@ -1,1 +1,0 @@
-COPY pg_temp.spotter_imported ({{ code(', '.join(columns)) }}) FROM STDIN

@@ -1,1 +1,0 @@
-SELECT * FROM spotter.reopen_item({{ bind.studio_id }}, {{ bind.id }}::bigint)

@@ -1,4 +1,0 @@
--- An error is never a reason to drop: the messages are looked at again later.
-UPDATE spotter_private.outbox
-SET send_after = {{ bind.now }}::timestamptz + interval '5 minutes', note = {{ bind.error }}
-WHERE studio_id = {{ bind.studio_id }} AND place = ANY({{ bind.ids }}::bigint[]) AND status = 'pending'

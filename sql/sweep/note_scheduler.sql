@@ -1,1 +1,0 @@
-INSERT INTO spotter_private.scheduler_seen DEFAULT VALUES ON CONFLICT DO NOTHING

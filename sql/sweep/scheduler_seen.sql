@@ -1,1 +1,0 @@
-SELECT EXISTS (SELECT FROM spotter_private.scheduler_seen)

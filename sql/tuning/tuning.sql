@@ -1,0 +1,67 @@
+{% from 'coaching/fragments/candidates.sql' import candidates %}
+{% from 'coaching/fragments/episodes.sql' import action, block_suffix, entity_key, latest_episode %}
+
+-- name: coach_load
+-- How many live items each coach of some studios owns.
+SELECT item.studio_id, owner.id AS coach_id, count(*) AS items
+FROM spotter_private.items AS item, unnest(item.owner_ids) AS owner (id)
+WHERE item.studio_id = ANY({{ bind.studio_ids }}::text[]) AND item.resolved_at IS NULL
+GROUP BY item.studio_id, owner.id
+
+-- name: matches
+-- A matcher on its own, as if it were on everywhere.
+WITH
+{% if subjects %}
+-- An event type is tried on each of its subjects.
+subjects AS (
+    SELECT subject.studio_id, subject.client_id, subject.id AS subject_id
+    FROM {{ source(subjects) }} AS subject
+    WHERE subject.studio_id = ANY({{ bind.studio_ids }}::text[])
+        AND subject.client_id = coalesce({{ bind.client_id }}::text, subject.client_id)
+),
+
+{{ candidates(trigger, 'trainees', 'subjects', all_on=true) }}
+{% else %}
+{{ candidates(trigger, selection, all_on=true) }}
+{% endif %}
+
+SELECT
+    studio_id, block, entity, client_id, failed_gate,{{ code(' raise_gate,' if trigger.raise_gate else '') }}
+    to_jsonb(anchor) AS anchor, evidence, metadata
+FROM (
+    {{ matcher(trigger) }}
+) AS judged
+{% if subjects or selection != 'trainee' %}
+WHERE failed_gate IS NULL
+{% endif %}
+
+-- name: why
+-- One trainee through one trigger: the sweep's own candidates, matcher and episode rules, unfiltered.
+WITH
+{{ candidates(trigger, selection, explaining=true) }}
+
+SELECT
+    asked.block, asked.ineligible, asked.threshold, asked.unit, asked.once, asked.flow IS NOT NULL AS has_flow,
+    hit.entity,
+    {{ code('coalesce(hit.failed_gate, hit.raise_gate)' if trigger.raise_gate else 'hit.failed_gate') }} AS gate,
+    hit.entity IS NOT NULL AND hit.failed_gate IS NULL AND asked.ineligible IS NULL AS matches,
+    coalesce(hit.metadata, '{}') || coalesce(hit.evidence, '{}') AS figures,
+    {{ action(trigger, 'hit', 'latest') }} AS action,
+    {{ entity_key(trigger, 'fresh') }} || {{ block_suffix('fresh') }} AS next_key,
+    latest.key, latest.status, hit.anchor > latest.anchor AS later,
+    to_char(latest.resolved_at AT TIME ZONE asked.zone, 'FMDD FMMonth') AS ended_on,
+    (
+        SELECT to_char(min(message.send_after) AT TIME ZONE asked.zone, 'HH24:MI')
+        FROM spotter_private.outbox AS message
+        WHERE message.studio_id = hit.studio_id AND message.type = hit.type AND message.entity = hit.entity
+            AND message.block = hit.block AND message.finished_at IS NULL AND message.send_after > hit.now
+    ) AS message_held_until
+FROM candidates AS asked
+LEFT JOIN (
+    {{ matcher(trigger) }}
+) AS hit ON hit.block = asked.block
+LEFT JOIN {{ latest_episode('hit') }} AS latest ON TRUE
+CROSS JOIN LATERAL (
+    SELECT hit.type, hit.entity, hit.block, coalesce(latest.episode, 0) + 1 AS episode
+) AS fresh
+ORDER BY asked.block, hit.entity
