@@ -1,9 +1,10 @@
 """Writes the text of every statement that really runs into a folder: for lint, and for `diff -r`.
 
-    python -m tests.support.statements FOLDER
+    python -m tests.support.statements FOLDER [--cover]
 
 It takes a tour of the product on a throwaway server, and keeps each distinct statement that is
 sent. One that the tour misses is rendered as it stands; if it has variants, that is an error.
+With --cover, a statement is left out if each of its lines stands in one that is written.
 """
 
 import json
@@ -53,6 +54,7 @@ def tour(dsn, folder):
     (folder / "settings.json").write_text(json.dumps(SETTINGS))
     (folder / "history.csv").write_text(HISTORY)
     (folder / "catalogue.toml").write_text("[FORM_FILLED_OVERDUE]")
+    command("migrate")
     command("demo --studios 2 --trainees 60")
     for line in (
         "migrate",
@@ -62,6 +64,7 @@ def tour(dsn, folder):
         "inbox import {0}/history.csv",
         "inbox --status all",
         "sweep --dry-run",
+        "sweep --client c1",
         "why demo1 c1",
         "matchers explain NO_WORKOUT",
         "matchers explain FORM_FILLED",
@@ -96,7 +99,7 @@ def record():
         patch.object(
             templates.Templates,
             "render",
-            lambda t, name, **k: rendered.add(name) or render(t, name, **k),
+            lambda t, name, /, **k: rendered.add(name) or render(t, name, **k),
         ),
         Server() as server,
         TemporaryDirectory() as folder,
@@ -114,12 +117,30 @@ def shipped_names():
             yield name
 
 
-def write(folder):
+def without_label(text):
+    return text.splitlines()[text.startswith("/* spotter") :]
+
+
+def covering(texts):
+    """Few statements that hold every line between them. sqlfluff reads slowly."""
+    lines = {
+        text: {re.sub(r"\$\d+", "$", line).strip() for line in without_label(text)}
+        for text in texts
+    }
+    seen = set()
+    while lines := {text: new for text, own in lines.items() if (new := own - seen)}:
+        best = max(lines, key=lambda text: len(lines[text]) / len(text))
+        seen |= lines[best]
+        yield best
+
+
+def write(folder, cover):
     sent, rendered = record()
     missed = [templates.sql(name).text for name in shipped_names() if name not in rendered]
     variants = Counter()
     folder.mkdir(exist_ok=True)
-    for text in sorted({*sent, *missed}):
+    texts = sorted({*sent, *missed})
+    for text in covering(texts) if cover else texts:
         stem = re.sub(r"\W+", "_", text.partition("\n")[0].removeprefix("/* spotter"))
         stem = stem.strip("_")[:60]
         variants[stem] += 1
@@ -127,4 +148,4 @@ def write(folder):
 
 
 if __name__ == "__main__":
-    write(Path(sys.argv[1]))
+    write(Path(sys.argv[1]), "--cover" in sys.argv)

@@ -1,5 +1,6 @@
 import psycopg
 
+from spotter.coaching.transaction import Database
 from spotter.db.templates import SQL_ROOT
 from spotter.tuning.matchers import Workbench
 from testbed.processes import wait_for_blocked
@@ -16,7 +17,7 @@ def test_every_matcher_renders_to_sql_that_runs_and_can_be_explained(platform):
     platform.add("form_responses", "r1", studio_id="o'brien")
     library, found = platform.spotter.library, {}
     for type, trigger in library.catalogue.items():
-        workbench = Workbench(platform.conn, library, trigger)
+        workbench = Workbench(Database(platform.conn, library), trigger)
         found[type] = [row["entity"] for row in platform.rows(workbench.render())]
         assert "Execution Time" in workbench.explain()["matching"]
     assert {type: rows for type, rows in found.items() if rows} == {
@@ -55,8 +56,8 @@ def test_compare_exits_1_only_if_matches_differ(platform, cli, tmp_path):
 def test_a_running_statement_names_its_trigger(platform, dsn, cli):
     platform.crowd(1)
     with psycopg.connect(dsn) as gate:
-        gate.execute("LOCK spotter_source.workout_logs IN ACCESS EXCLUSIVE MODE")
-        cli.start("sweep", "--dry-run")
+        gate.execute("LOCK spotter_private.runs IN ACCESS EXCLUSIVE MODE")
+        cli.start("sweep", "--dry-run", "--type", "NO_WORKOUT")
         wait_for_blocked(platform.conn)
         (waiting,) = platform.rows(
             """SELECT query FROM pg_stat_activity

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from PIL import Image
 from sequels import RELEASED
+from spotter.coaching.importing import import_history
 
 from spotter import Spotter
 from spotter.app.demo.platform import make_platform
-from spotter.coaching.importing import import_history
 from spotter.db.connection import connect
 from tests.support.platform import NOW, Platform, ago, ahead
 
