@@ -139,7 +139,7 @@ def write(folder, cover):
     missed = [templates.sql(name).text for name in shipped_names() if name not in rendered]
     variants = Counter()
     folder.mkdir(exist_ok=True)
-    texts = sorted({*sent, *missed})
+    texts = sorted({re.sub(r"^EXPLAIN \(ANALYZE.*\n", "", text) for text in (*sent, *missed)})
     for text in covering(texts) if cover else texts:
         stem = re.sub(r"\W+", "_", text.partition("\n")[0].removeprefix("/* spotter"))
         stem = stem.strip("_")[:60]
