@@ -549,6 +549,11 @@ CREATE TABLE spotter_private.flow_nodes (
     CONSTRAINT flow_nodes_kind_check CHECK ((kind = ANY (ARRAY['start'::text, 'task'::text, 'message'::text, 'wait'::text, 'branch'::text])))
 );
 
+CREATE TABLE spotter_private.grants (
+    role text NOT NULL,
+    level text NOT NULL
+);
+
 CREATE TABLE spotter_private.idempotency_keys (
     kind_id integer NOT NULL,
     key text NOT NULL,
@@ -645,6 +650,11 @@ CREATE TABLE spotter_private.quiet_hours (
     CONSTRAINT quiet_hours_only_row_check CHECK (only_row)
 );
 
+CREATE TABLE spotter_private.routines (
+    name text NOT NULL,
+    hash text NOT NULL
+);
+
 ALTER TABLE spotter_private.runs ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
     SEQUENCE NAME spotter_private.runs_id_seq
     START WITH 1
@@ -725,6 +735,14 @@ CREATE TABLE spotter_private.unfolded_events (
     target_user_id text
 )
 WITH (autovacuum_vacuum_scale_factor='0', autovacuum_vacuum_threshold='2000');
+
+ALTER TABLE ONLY spotter_private.unfolded_events REPLICA IDENTITY FULL;
+
+CREATE TABLE spotter_private.versions (
+    routines_hash text NOT NULL,
+    release text NOT NULL,
+    installed_at timestamp with time zone DEFAULT now() NOT NULL
+);
 
 CREATE TABLE spotter_private.watchers (
     id uuid NOT NULL,
@@ -891,6 +909,9 @@ ALTER TABLE ONLY spotter_private.folder_members
 ALTER TABLE ONLY spotter_private.folders
     ADD CONSTRAINT folders_pkey PRIMARY KEY (id);
 
+ALTER TABLE ONLY spotter_private.grants
+    ADD CONSTRAINT grants_pkey PRIMARY KEY (role, level);
+
 ALTER TABLE ONLY spotter_private.handled_events
     ADD CONSTRAINT handled_events_pkey PRIMARY KEY (id);
 
@@ -939,6 +960,9 @@ ALTER TABLE ONLY spotter_private.queue
 ALTER TABLE ONLY spotter_private.quiet_hours
     ADD CONSTRAINT quiet_hours_pkey PRIMARY KEY (only_row);
 
+ALTER TABLE ONLY spotter_private.routines
+    ADD CONSTRAINT routines_pkey PRIMARY KEY (name);
+
 ALTER TABLE ONLY spotter_private.runs
     ADD CONSTRAINT runs_pkey PRIMARY KEY (studio_id, id);
 
@@ -971,6 +995,9 @@ ALTER TABLE ONLY spotter_private.triggers
 
 ALTER TABLE ONLY spotter_private.users
     ADD CONSTRAINT users_pkey PRIMARY KEY (id);
+
+ALTER TABLE ONLY spotter_private.versions
+    ADD CONSTRAINT versions_pkey PRIMARY KEY (routines_hash);
 
 ALTER TABLE ONLY spotter_private.watchers
     ADD CONSTRAINT watchers_pkey PRIMARY KEY (id);

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 import pytest
 from hypothesis import HealthCheck, settings
+from psycopg.conninfo import make_conninfo
+from psycopg.sql import SQL, Identifier
 
 from spotter.app.install import migrate
 from spotter.db.connection import connect
@@ -81,3 +83,18 @@ def platform(conn, dsn):
     host = Platform(conn, dsn)
     host.studio()
     return host
+
+
+@pytest.fixture
+def new_role(conn, dsn):
+    """Makes roles, which belong to the whole server and so must be dropped again."""
+    made = []
+
+    def create(name):
+        made.append(Identifier(name))
+        conn.execute(SQL("CREATE ROLE {} LOGIN").format(made[-1]))
+        return make_conninfo(dsn, user=name)
+
+    yield create
+    for role in made:
+        conn.execute(SQL("RESET ROLE; DROP OWNED BY {0} CASCADE; DROP ROLE {0}").format(role))

@@ -59,7 +59,7 @@ CREATE OR REPLACE FUNCTION spotter_private.max_target_length() RETURNS integer
 LANGUAGE sql IMMUTABLE AS 'SELECT 4096';
 
 -- Returns the event's id, or null for a core event that is written only for subscribers.
-CREATE OR REPLACE FUNCTION spotter.emit(
+CREATE OR REPLACE FUNCTION spotter_private.add_event(
     emitter text,
     identifier text,
     data jsonb DEFAULT '{}',
@@ -74,7 +74,7 @@ DECLARE
 BEGIN
     IF emitter = 'core' THEN
         SELECT known.only_if_subscribed INTO optional
-        FROM spotter_private.core_events AS known WHERE known.identifier = emit.identifier;
+        FROM spotter_private.core_events AS known WHERE known.identifier = add_event.identifier;
         IF NOT FOUND THEN
             RAISE no_data_found USING MESSAGE = format('there is no core event %L', identifier);
         ELSIF optional AND NOT spotter_private.has_subscribers(identifier) THEN

@@ -35,7 +35,7 @@ END $$;
 
 -- One task for each element of the list `items`. Returns their ids in order; where a key was
 -- used before, the id is that of the earlier task.
-CREATE OR REPLACE FUNCTION spotter.enqueue_many(
+CREATE OR REPLACE FUNCTION spotter_private.add_tasks(
     app text,
     task text,
     items jsonb,
@@ -116,23 +116,6 @@ BEGIN
     WHERE item.id = item.fresh_id;
     RETURN task_ids;
 END $$;
-
-CREATE OR REPLACE FUNCTION spotter.enqueue(
-    app text,
-    task text,
-    data jsonb DEFAULT '{}',
-    delay interval DEFAULT NULL,
-    idempotency_key text DEFAULT NULL,
-    on_complete jsonb DEFAULT NULL,
-    on_progress jsonb DEFAULT NULL
-) RETURNS bigint
-LANGUAGE sql AS $$
-    SELECT (spotter.enqueue_many(
-        app, task, jsonb_build_array(data), delay,
-        CASE WHEN idempotency_key IS NOT NULL THEN ARRAY[idempotency_key] END,
-        on_complete, on_progress
-    ))[1]
-$$;
 
 -- Adds a system task unless one of its kind is waiting or running. Returns its id, or null.
 CREATE OR REPLACE FUNCTION spotter_private.enqueue_unless_present(task text) RETURNS bigint

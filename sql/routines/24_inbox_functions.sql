@@ -36,7 +36,7 @@ END $$;
 
 -- Closing what the engine has just closed makes it the coach's decision, so it will not reopen.
 CREATE OR REPLACE FUNCTION spotter.close_item(studio_id text, id bigint) RETURNS spotter.inbox
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     PERFORM spotter_private.item_for_update(studio_id, id);
     UPDATE spotter_private.items AS i
@@ -48,7 +48,7 @@ END $$;
 
 CREATE OR REPLACE FUNCTION spotter.snooze_item(studio_id text, id bigint, until timestamptz)
 RETURNS spotter.inbox
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     IF (spotter_private.item_for_update(studio_id, id)).status = 'DONE' THEN
         RAISE invalid_parameter_value USING MESSAGE = format('item %s is closed: reopen it first', id);
@@ -62,7 +62,7 @@ END $$;
 
 -- A closed item that a person reopens is theirs to close. A snoozed one just wakes.
 CREATE OR REPLACE FUNCTION spotter.reopen_item(studio_id text, id bigint) RETURNS spotter.inbox
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     item spotter_private.items;
 BEGIN
@@ -105,7 +105,7 @@ END $$;
 -- An empty list hands the item back to its automation's rule.
 CREATE OR REPLACE FUNCTION spotter.reassign_item(studio_id text, id bigint, coach_ids text[])
 RETURNS spotter.inbox
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     item spotter_private.items := spotter_private.item_for_update(studio_id, id);
 BEGIN
@@ -122,7 +122,7 @@ CREATE OR REPLACE FUNCTION spotter.add_item(
     studio_id text, client_id text, title text, detail text DEFAULT NULL,
     priority integer DEFAULT 2, coach_ids text[] DEFAULT '{}', metadata jsonb DEFAULT '{}'
 ) RETURNS spotter.inbox
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     new_id bigint;
 BEGIN

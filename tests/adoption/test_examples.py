@@ -16,6 +16,7 @@ from spotter.app.demo.platform import make_platform
 from spotter.app.install import migrate
 from spotter.db.connection import connect
 from spotter.db.postgres import Postgres
+from spotter.db.privileges import change_levels
 from spotter.tuning.doctor.checkup import index_script
 from testbed import hosts
 from tests.support.platform import NOW
@@ -47,7 +48,7 @@ SWITCHED_ON = (
 
 @pytest.fixture(scope="module")
 def grants(blocks_of):
-    return blocks_of("own-schema.md", "sql")
+    return blocks_of("privileges.md", "sql")
 
 
 @contextmanager
@@ -174,11 +175,17 @@ def test_the_docs_grants_are_enough_for_an_application(empty_dsn, grants):
         with engine_role(owner, empty_dsn, grants) as engine_dsn, connect(engine_dsn) as engine:
             migrate(engine, folder)
             with owner.transaction(force_rollback=True):
-                owner.execute(f"CREATE ROLE app; {grants[1]} SET ROLE app")
+                owner.execute("CREATE ROLE app")
+                change_levels(owner, "app", add=["inbox"])
+                owner.execute("SET ROLE app")
                 owner.execute("SELECT spotter.client_changed('s1', 'c1')")
                 assert owner.execute("SELECT * FROM spotter.inbox").fetchall() == []
 
-                owner.execute(f"RESET ROLE; {grants[2]} SET ROLE app")
+                owner.execute("SELECT spotter.add_item('s1', 'c1', 'Call')")
+
+                owner.execute("RESET ROLE")
+                change_levels(owner, "app", add=["python"])
+                owner.execute(f"RESET ROLE; {grants[1]} SET ROLE app")
                 (item,) = Spotter(folder).client_changed(owner, "s1", "c1")
                 assert Spotter(folder).close_item(owner, "s1", item["id"])["status"] == "DONE"
 

@@ -214,6 +214,7 @@ def test_a_role_without_temporary_tables_gets_the_same_sweep(platform, server):
     database = platform.conn.info.dbname
     platform.conn.execute(f"""
         CREATE ROLE no_temp LOGIN IN ROLE pg_read_all_data, pg_write_all_data;
+        GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA spotter, spotter_private TO no_temp;
         REVOKE TEMPORARY ON DATABASE {database} FROM PUBLIC""")
     platform.dsn = server.conninfo(database, "no_temp")
     assert platform.sweep().total.raised == 3

@@ -25,7 +25,8 @@ def test_two_migrates_at_once_apply_each_migration_once(empty_dsn):
         with gate.transaction():
             gate.execute("SELECT pg_advisory_xact_lock(hashtextextended('spotter migrate', 0))")
             children = [cli.start("migrate"), cli.start("migrate")]
-            wait_for_blocked(conn, 2)
+            for child in children:
+                assert "the lock of `migrate`" in child.stderr.readline()
         output = "".join(child.communicate()[0] for child in children)
         assert [child.returncode for child in children] == [0, 0]
         assert [output.count(name) for name in MIGRATIONS] == [1] * len(MIGRATIONS)

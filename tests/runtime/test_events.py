@@ -4,6 +4,7 @@ from psycopg.rows import dict_row
 
 from spotter import Forbidden, InvalidInput, NotFound, Spotter
 from spotter.db.connection import connect
+from spotter.db.privileges import change_levels
 from spotter.runtime.worker import routing
 from testbed.processes import eventually
 
@@ -61,10 +62,12 @@ def test_an_event_joins_the_callers_transaction_which_survives_a_refusal(dsn, co
     assert Spotter.list_tasks(conn) == []
 
 
-def test_a_role_needs_only_the_public_schema_to_emit_and_enqueue(conn, make_app):
+def test_a_role_needs_only_the_level_tasks_to_emit_and_enqueue(conn, make_app):
     make_app(job="pass")
     with conn.transaction(force_rollback=True):
-        conn.execute("CREATE ROLE web; GRANT USAGE ON SCHEMA spotter TO web; SET LOCAL ROLE web")
+        conn.execute("CREATE ROLE web")
+        change_levels(conn, "web", add=["tasks"])
+        conn.execute("SET LOCAL ROLE web")
         assert all(
             conn.execute(
                 "SELECT spotter.emit('gym', 'x'), spotter.enqueue('gym', 'job')"

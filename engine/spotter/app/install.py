@@ -1,20 +1,36 @@
 """`spotter migrate`: everything a database needs before this code runs on it."""
 
+import logging
+from collections.abc import Callable
 from pathlib import Path
 
 from spotter.app.builtins import bundles
 from spotter.coaching.install import put_in_force
 from spotter.coaching.library import Library
 from spotter.db.connection import Connection
-from spotter.db.migrations import apply_migrations, migration_transaction
+from spotter.db.giving_way import giving_way
+from spotter.db.migrations import upgrading
 from spotter.runtime.builtins import register_builtins
 
+log = logging.getLogger("spotter.migrate")
 
-def migrate(conn: Connection, sql_dir: Path | None = None, *, force: bool = False) -> list[str]:
-    """Returns the migrations that were applied."""
+
+def migrate(
+    conn: Connection,
+    sql_dir: Path | None = None,
+    *,
+    force: bool = False,
+    downgrade: bool = False,
+    wait: float = 300,
+    say: Callable[[str], object] = log.warning,
+) -> list[str]:
+    """All or nothing. Returns the migrations that were applied."""
     library = Library.load(sql_dir)
-    applied = apply_migrations(conn)
-    register_builtins(conn, bundles(sql_dir))
-    with migration_transaction(conn):
-        put_in_force(conn, library, force=force)
-    return applied
+
+    def attempt() -> list[str]:
+        with upgrading(conn, downgrade=downgrade) as applied:
+            put_in_force(conn, library, force=force)
+            register_builtins(conn, bundles(sql_dir))
+        return applied
+
+    return giving_way(conn, attempt, wait=wait, say=say)

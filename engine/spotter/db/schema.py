@@ -27,15 +27,10 @@ def version() -> int:
 
 
 @cache
-def routines() -> dict[str, str]:
-    """The current text of every view and function, in the order they are created."""
-    paths = sorted((SQL_ROOT / "routines").glob("*.sql"))
-    return {path.name: path.read_text("utf-8") for path in paths}
-
-
-@cache
-def routines_hash() -> str:
-    return fingerprint(routines())
+def shipped_hash() -> str:
+    """Covers every shipped statement, matcher and routine, the catalogue and the privileges."""
+    paths = [path for pattern in ("[!.]*.sql", "[!.]*.toml") for path in SQL_ROOT.rglob(pattern)]
+    return fingerprint({p.relative_to(SQL_ROOT).as_posix(): p.read_text("utf-8") for p in paths})
 
 
 def installed(conn: Connection) -> Any:
@@ -59,8 +54,13 @@ def require_match(installation: Any) -> None:
     refuse_newer(installation)
     if installation is None:
         raise SchemaMismatch("the database has no Spotter schema: run `spotter migrate`")
-    if (installation.version, installation.routines_hash) != (version(), routines_hash()):
+    if installation.version < version():
         raise SchemaMismatch("the database's Spotter schema is out of date: run `spotter migrate`")
+    if installation.routines_hash != shipped_hash():
+        raise SchemaMismatch(
+            "the database was migrated by a Spotter with other SQL: if this one is the newer, "
+            "run `spotter migrate`; if not, upgrade spotter-engine"
+        )
 
 
 def require_current(conn: Connection) -> None:
