@@ -26,4 +26,6 @@ run = parser.parse_args(arguments)
 
 job = subprocess.Popen(run.command, stdin=None if run.interactive else subprocess.DEVNULL)
 Path(state, run.name).write_text(str(job.pid))
-sys.exit(job.wait())
+Path(state, "client").write_text(str(os.getpid()))
+status = job.wait()
+sys.exit(128 - status if status < 0 else status)

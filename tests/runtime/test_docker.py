@@ -1,7 +1,9 @@
 """No container engine runs here: a stand-in takes docker's arguments and runs a real process."""
 
 import json
+import os
 import shlex
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +17,7 @@ import json, sys, time
 data = json.load(sys.stdin)["data"]
 for line in data.get("lines", []):
     print(line if isinstance(line, str) else json.dumps(line), flush=True)
+print(data.get("stderr", ""), end="", file=sys.stderr)
 time.sleep(data.get("sleep", 0))
 sys.exit(data.get("exit"))
 """
@@ -80,9 +83,39 @@ def test_each_way_for_a_job_to_fail_is_named(app, work):
         assert words in error["message"]
     assert app.task(later)["system_log"][-1]["delayMs"] == 60_000
 
-    task_id = app.enqueue("job")
+
+def test_a_failure_of_the_engine_is_retried_and_not_blamed_on_the_job(app, work):
+    cases = [
+        {"exit": 125, "stderr": "Error response from daemon: toomanyrequests"},
+        {"exit": 126, "stderr": "permission denied while trying to connect to the Docker daemon"},
+        {"exit": 1, "stderr": "failed to connect to the docker API at unix:///run/docker.sock"},
+    ]
+    ids = app.enqueue_many("job", cases)
+    no_command = app.enqueue("job", {"exit": 127, "stderr": "executable file not found"})
+    work.drain(app, docker=app.docker)
+    ids.append(app.enqueue("job"))
     work.drain(app, docker=str(app.folder / "absent"))
-    assert app.task(task_id)["error"]["code"] == "DOCKER_UNAVAILABLE"
+
+    for task in map(app.task, ids):
+        assert task["status"] == "queued" and "DOCKER_UNAVAILABLE" in repr(task["system_log"])
+    assert "toomanyrequests" in repr(app.task(ids[0])["system_log"])
+    assert app.task(no_command)["error"]["code"] == "DOCKER_EXIT"
+
+
+@pytest.mark.parametrize("victim", ["job", "client"])
+def test_a_job_that_is_signalled_along_with_its_worker_is_handed_back(app, work, victim):
+    task_id = app.enqueue("job", {"lines": ["up"], "sleep": 99})
+    worker = work.start(app, docker=app.docker)
+    eventually(lambda: app.task(task_id)["task_log"] and app.marks("client"))
+    container = json.loads(app.marks("calls")[0])[4]
+    client, job = (int(app.marks(name)[0]) for name in ("client", container))
+
+    os.kill(job, signal.SIGTERM) if victim == "job" else os.killpg(client, signal.SIGTERM)
+    eventually(lambda: not is_running(client))
+    worker.stop()
+    worker.thread.join()
+
+    assert (app.task(task_id)["status"], app.task(task_id)["attempts"]) == ("queued", 0)
 
 
 def test_a_job_that_outlasts_shutdown_has_its_container_killed(app, work):

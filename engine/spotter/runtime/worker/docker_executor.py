@@ -1,21 +1,33 @@
 """Running a task as one container: JSON in on standard input, JSON lines out."""
 
 import json
+import re
 import shlex
+import signal
 import subprocess
 import threading
 from contextlib import suppress
 from typing import IO, Any
 
+from spotter.backoff import backoff
 from spotter.errors import InvalidInput
 from spotter.runtime.expressions.values import to_number
 from spotter.runtime.manifest import ContainerProfile, ExecWorker
 from spotter.runtime.payloads import MAX_BYTES, dumps
-from spotter.runtime.task_errors import Retry, TaskError
+from spotter.runtime.task_errors import Interrupted, Retry, TaskError
 from spotter.runtime.worker.task import Task
 
 _MAX_LINE = 6 * MAX_BYTES + 4096  # The largest result, with every character escaped.
 _STDERR_KEPT = 2000
+
+# docker and podman give 125 for a failure of their own. But docker that cannot reach its daemon
+# may exit with 1, 126 or 127, as a job can, and then only its words tell.
+_ENGINE_FAILED = 125
+_NO_DAEMON = re.compile(r"connect to the docker (daemon|api)|error during connect", re.IGNORECASE)
+
+# A service manager signals every process, so a job may end before its worker knows to stop.
+_STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+_WAIT_IF_SIGNALLED, _WAIT_OTHERWISE = 3.0, 0.5
 
 
 class DockerJob:
@@ -34,7 +46,7 @@ class DockerJob:
             )
         except OSError as error:
             message = f"cannot run {self._program[0]!r}: {error.strerror}; see --docker-command"
-            raise TaskError(message, code="DOCKER_UNAVAILABLE") from None
+            raise _unavailable(task, message) from None
         assert job.stdin and job.stdout and job.stderr
         task.on_abort = threading.Thread(target=self._kill, args=(job, name), daemon=False).start
         stderr = bytearray()
@@ -50,7 +62,28 @@ class DockerJob:
                 abort()
             raise
         reader.join()
-        return _result(completion, job.returncode, stderr.decode(errors="replace").strip())
+        if completion is None or (completion["success"] is True and job.returncode):
+            raise self._failure(task, job, name, stderr.decode(errors="replace").strip())
+        return _result(completion)
+
+    def _failure(
+        self, task: Task, job: "subprocess.Popen[bytes]", name: str, said: str
+    ) -> Exception:
+        """Whose doing it is that a job gave no verdict: a shutdown's, the engine's or its own."""
+        status = job.returncode
+        engine_failed = (
+            status < 0 or status == _ENGINE_FAILED or (status and _NO_DAEMON.search(said))
+        )
+        if engine_failed:
+            self._kill(job, name)
+        signalled = -status in _STOP_SIGNALS or status - 128 in _STOP_SIGNALS
+        if task.stopping.wait(_WAIT_IF_SIGNALLED if signalled else _WAIT_OTHERWISE):
+            return Interrupted()
+        ending = f"exited with status {status}" if status else "ended without a completion line"
+        ending += f": {said}" if said else ""
+        if engine_failed:
+            return _unavailable(task, f"{self._program[0]} {ending}", {"exitCode": status})
+        return TaskError(f"the job {ending}", code="DOCKER_EXIT", details={"exitCode": status})
 
     def _arguments(self, name: str) -> list[str]:
         options = ["--rm", "--interactive", "--name", name]
@@ -119,11 +152,12 @@ def _follow(task: Task, stdout: IO[bytes]) -> dict[str, Any] | None:
     return completion
 
 
-def _result(completion: dict[str, Any] | None, status: int, stderr: str) -> Any:
-    if completion is None or (completion["success"] is True and status):
-        ending = f"exited with status {status}" if status else "ended without a completion line"
-        message = f"the job {ending}" + (f": {stderr}" if stderr else "")
-        raise TaskError(message, code="DOCKER_EXIT", details={"exitCode": status})
+def _unavailable(task: Task, message: str, details: Any = None) -> Retry:
+    delay = backoff(task.attempt, first=30, factor=4, most=1920)
+    return Retry(delay, message, code="DOCKER_UNAVAILABLE", details=details)
+
+
+def _result(completion: dict[str, Any]) -> Any:
     if completion["success"] is True:
         return completion.get("result")
     error = completion.get("error")
