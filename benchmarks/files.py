@@ -11,13 +11,32 @@ from pathlib import Path
 
 import click
 import fsspec
+from PIL import Image
 
 from spotter import Spotter
 from spotter.app.install import migrate
 from spotter.db.connection import Connection, connect
 from spotter.db.embedded import EmbeddedServer
+from testbed import s3
 
 FILES_IN_A_SUBFOLDER = 100
+# A child's peak memory starts at its parent's, so the worker gets a small parent.
+PEAK_OF = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+# Each kind at about the largest size that is decoded, and then two that are refused.
+IMAGES = {
+    "photo.jpg": ("RGB", 3500, {}),
+    "baseline.jpg": ("RGB", 13_000, {}),
+    "progressive.jpg": ("RGB", 8600, {"progressive": True}),
+    "transparent.png": ("RGBA", 7000, {"compress_level": 1}),
+    "lossless.webp": ("RGBA", 3800, {"lossless": True, "method": 0}),
+    "one-strip.tiff": ("RGB", 5300, {"compression": "tiff_lzw", "strip_size": 2**30}),
+    "too-large.webp": ("RGB", 7000, {"lossless": True, "method": 0}),
+    "too-large.jpg": ("RGB", 13_000, {"progressive": True}),
+}
 
 
 def seconds(action: Callable[[], object]) -> float:
@@ -28,11 +47,9 @@ def seconds(action: Callable[[], object]) -> float:
 
 def drain(dsn: str) -> float:
     """Run the real worker until it is done. Returns its peak resident memory in MB."""
-    command = [sys.executable, "-m", "spotter", "worker", "--drain", "--dsn", dsn]
-    worker = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(worker.pid, 0)
-    assert status == 0
-    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    worker = [sys.executable, "-m", "spotter", "worker", "--drain", "--dsn", dsn]
+    peak = subprocess.check_output([sys.executable, "-IS", "-c", PEAK_OF, *worker])
+    return int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def require_analysed(conn: Connection, folder_id: str, count: int) -> None:
@@ -84,6 +101,42 @@ def analyse_small_files(conn: Connection, dsn: str, folder: Path, count: int) ->
     print(f"Analysing {count:,} small files: {took:.1f} s, {count / took:,.0f} a second")
 
 
+def analyse_on_s3(conn: Connection, dsn: str, count: int) -> None:
+    with s3.running() as server:
+        server.client.create_bucket(Bucket="videos")
+        for number in range(count):
+            server.client.put_object(Bucket="videos", Key=f"trainee-{number}/a.mp4", Body=b"x")
+        Spotter.add_folder(conn, "s3", "s3://videos")
+        server.requests.clear()
+        Spotter.reindex_folder(conn, "s3")
+        print(f"Listing {count:,} subfolders on S3: {len(server.requests)} requests")
+        started = time.perf_counter()
+        peak = drain(dsn)
+        took = time.perf_counter() - started
+    require_analysed(conn, "s3", count)
+    print(f"Analysing them: {took:.1f} s, {count / took:.0f} a second, worker's peak {peak:.0f} MB")
+
+
+def analyse_large_images(conn: Connection, dsn: str, folder: Path) -> None:
+    """Four copies of each, which is as many as a worker analyses at once. Then all together."""
+
+    def analyse(path: Path) -> None:
+        Spotter.add_folder(conn, path.name, str(path))
+        Spotter.reindex_folder(conn, path.name)
+        peak = drain(dsn)
+        found = Spotter.list_objects(conn, path.name)
+        decoded = sum(bool(row["width"]) for row in found)
+        print(f"  {path.name:<16} {decoded} of {len(found)} decoded, worker's peak {peak:.0f} MB")
+
+    for name, (mode, side, options) in IMAGES.items():
+        (folder / name).mkdir(parents=True)
+        Image.new(mode, (side, side), "#ff000080").save(first := folder / name / name, **options)
+        for copy in "abc":
+            first.with_stem(copy).hardlink_to(first)
+        analyse(folder / name)
+    analyse(folder)
+
+
 def reindex_many_files(conn: Connection, folder: Path, count: int, rounds: int) -> None:
     file = add_small_files(conn, folder, count)
 
@@ -114,15 +167,25 @@ def reindex_many_files(conn: Connection, folder: Path, count: int, rounds: int) 
 @click.option("--files", type=click.IntRange(20), default=100_000, show_default=True)
 @click.option("--megabytes", default=2048, show_default=True, help="The huge file's size.")
 @click.option("--rounds", default=7, show_default=True)
-def main(files: int, megabytes: int, rounds: int) -> None:
+@click.option(
+    "--only", type=click.Choice(["huge", "small", "s3", "images", "reindex"]), multiple=True
+)
+def main(files: int, megabytes: int, rounds: int, only: tuple[str, ...]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch).chmod(0o755)  # The server may run as another user.
         with EmbeddedServer(Path(scratch, "postgres")).running() as dsn, connect(dsn) as conn:
             migrate(conn)
-            # First, since a child's peak memory starts at its parent's.
-            analyse_one_huge_file(conn, dsn, Path(scratch, "huge"), megabytes)
-            analyse_small_files(conn, dsn, Path(scratch, "small"), files // 20)
-            reindex_many_files(conn, Path(scratch, "many"), files, rounds)
+            parts: dict[str, Callable[[Path], None]] = {
+                "huge": lambda folder: analyse_one_huge_file(conn, dsn, folder, megabytes),
+                "small": lambda folder: analyse_small_files(conn, dsn, folder, files // 20),
+                "s3": lambda _: analyse_on_s3(conn, dsn, 300),
+                "images": lambda folder: analyse_large_images(conn, dsn, folder),
+                # Last, since it leaves its analyses queued.
+                "reindex": lambda folder: reindex_many_files(conn, folder, files, rounds),
+            }
+            for name, part in parts.items():
+                if name in only or not only:
+                    part(Path(scratch, name))
 
 
 if __name__ == "__main__":

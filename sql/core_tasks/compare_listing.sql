@@ -7,13 +7,13 @@ WITH listed AS (
         json_array_elements_text({{ bind.versions }}::json) AS version
 ),
 
-stored AS (
+stored AS NOT MATERIALIZED (
     SELECT object_key, size_bytes, version, mime_type
     FROM spotter_private.objects WHERE folder_id = {{ bind.folder_id }}
 ),
 
 -- A full join is never a nested loop, however wrong the statistics are.
-changes AS (
+differences AS (
     SELECT
         object_key,
         CASE
@@ -29,6 +29,22 @@ changes AS (
         ) AS mime_type
     FROM listed FULL JOIN stored USING (object_key)
     WHERE (listed.size_bytes, listed.version) IS DISTINCT FROM (stored.size_bytes, stored.version)
+),
+
+-- An unmounted volume lists as empty, or as the few files that have landed on its mount point.
+losses AS MATERIALIZED (
+    SELECT
+        lost,
+        held,
+        NOT {{ bind.trusted }}::boolean AND lost > 0 AND (
+            {{ bind.keys }}::json::text = '[]' OR (lost > 100 AND lost > held / 2)
+        ) AS refused
+    FROM (SELECT count(*) AS lost FROM differences WHERE event = 'object_removed') AS removals
+    CROSS JOIN (SELECT count(*) AS held FROM stored) AS holdings
+),
+
+changes AS NOT MATERIALIZED (
+    SELECT * FROM differences WHERE NOT (SELECT refused FROM losses)
 ),
 
 saved AS (
@@ -62,8 +78,11 @@ emitted AS (
     FROM changes ORDER BY object_key
 )
 
-SELECT
-    count(event_id) FILTER (WHERE event = 'object_added') AS added,
-    count(event_id) FILTER (WHERE event = 'object_updated') AS updated,
-    count(event_id) FILTER (WHERE event = 'object_removed') AS removed
-FROM emitted
+SELECT losses.*, totals.*
+FROM losses CROSS JOIN (
+    SELECT
+        count(event_id) FILTER (WHERE event = 'object_added') AS added,
+        count(event_id) FILTER (WHERE event = 'object_updated') AS updated,
+        count(event_id) FILTER (WHERE event = 'object_removed') AS removed
+    FROM emitted
+) AS totals

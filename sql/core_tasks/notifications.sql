@@ -68,7 +68,7 @@ SELECT EXISTS (
 )
 
 -- name: mail_batch
--- The next users with mail due: all of their due notifications, and the first 50 in full.
+-- The users who have waited longest: all of their due notifications, and the first 50 in full.
 SELECT
     account.id AS user_id,
     CASE WHEN account.email_notifications THEN account.email END AS email,
@@ -82,13 +82,16 @@ SELECT
         WHERE shown.user_id = due.user_id AND shown.id = ANY(due.ids[:50])
     ) AS notifications
 FROM (
-    SELECT user_id, array_agg(notification_id ORDER BY notification_id) AS ids
+    SELECT
+        user_id,
+        array_agg(notification_id ORDER BY notification_id) AS ids,
+        min(email_after) AS since
     FROM spotter_private.deliveries
-    WHERE user_id > {{ bind.after }} AND {{ mail_is_due(bind.now) }}
-    GROUP BY user_id ORDER BY user_id LIMIT 100
+    WHERE {{ mail_is_due(bind.now) }}
+    GROUP BY user_id ORDER BY since, user_id LIMIT 100
 ) AS due
 INNER JOIN spotter_private.users AS account ON due.user_id = account.id
-ORDER BY account.id
+ORDER BY due.since, account.id
 
 -- name: record_mail
 -- A mail that stays pending is tried again after each of `delays`, in seconds, and then fails.
@@ -104,3 +107,15 @@ UPDATE spotter_private.deliveries SET
     email_error = {{ bind.error }}
 WHERE user_id = {{ bind.user_id }} AND notification_id = ANY({{ bind.ids }}::bigint[])
     AND email_status = 'pending'
+
+-- name: hold_mail
+-- Uses no attempt. The mail waits for a tenth of its age, from a minute to an hour.
+UPDATE spotter_private.deliveries AS delivery SET
+    email_after = clock.now + greatest(
+        least((clock.now - notification.created_at) / 10, interval '1 hour'), interval '1 minute'
+    ),
+    email_error = {{ bind.error }}
+FROM spotter_private.notifications AS notification,
+    (SELECT coalesce({{ bind.now }}, spotter.now()) AS now) AS clock
+WHERE delivery.user_id = {{ bind.user_id }} AND delivery.notification_id = notification.id
+    AND notification.id = ANY({{ bind.ids }}::bigint[]) AND delivery.email_status = 'pending'

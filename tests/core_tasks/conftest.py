@@ -31,8 +31,8 @@ class Gym:
         Spotter.add_user(self.conn, user_id, address, verified=True, email_notifications=mailed)
         Spotter.add_members(self.conn, folder, [user_id])
 
-    def reindex(self):
-        return Spotter.reindex_folder(self.conn, "videos")
+    def reindex(self, **options):
+        return Spotter.reindex_folder(self.conn, "videos", **options)
 
     def drain(self, later=None, **options):
         if later is not None:
@@ -58,10 +58,11 @@ def gym(conn, dsn, tmp_path):
 
 
 class Mailbox:
-    """`trouble` maps an address to the reply that refuses it, or to "drop"."""
+    """`trouble` maps an address to the reply that refuses it, or to "drop". `verdict` is the
+    reply to every mail's text."""
 
     def __init__(self):
-        self.mails, self.trouble = [], {}
+        self.mails, self.trouble, self.verdict = [], {}, "250 OK"
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if self.trouble.get(address, "drop") != "drop":
@@ -72,11 +73,11 @@ class Mailbox:
     async def handle_DATA(self, server, session, envelope):
         if self.trouble.get(envelope.rcpt_tos[0]) == "drop":
             server.transport.abort()
-        else:
+        elif self.verdict == "250 OK":
             mail = email.message_from_bytes(envelope.content, policy=email.policy.default)
             assert envelope.rcpt_tos == [mail["To"]]
             self.mails.append(mail)
-        return "250 OK"
+        return self.verdict
 
     @property
     def recipients(self):

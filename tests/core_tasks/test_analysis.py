@@ -127,6 +127,57 @@ def test_a_huge_file_is_streamed_and_not_decoded(gym):
     assert peak < images.MAX_BYTES / 4
 
 
+def jpeg_claiming(side, marker=b"\xff\xc0", **options):
+    small = picture("JPEG", (16, 16), subsampling=0, **options)
+    at = small.index(marker) + 5
+    return small[:at] + struct.pack(">HH", side, side) + small[at + 4 :]
+
+
+def in_separate_scans(jpeg):
+    """Its first scan now holds one colour of the three."""
+    at = jpeg.index(b"\xff\xda")
+    return jpeg[:at] + b"\xff\xda\x00\x08\x01\x01\x00\x00\x3f\x00" + jpeg[at + 14 :]
+
+
+def webp_claiming(side):
+    small = picture("WEBP", (1, 1), lossless=True)
+    return small[:21] + struct.pack("<I", (side - 1) | (side - 1) << 14) + small[25:]
+
+
+MEASURE = """
+import io, sys
+from pathlib import Path
+from spotter import InvalidInput
+from spotter.core_tasks import images
+content = sys.stdin.buffer.read()
+try:
+    print(images.describe(io.BytesIO(content), len(content))["width"])
+except InvalidInput as refusal:
+    print(refusal)
+print(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+@pytest.mark.parametrize(
+    ("make", "outcome"),
+    [
+        (lambda: webp_claiming(7000), "MB of memory"),
+        (lambda: jpeg_claiming(13_000, b"\xff\xc2", progressive=True), "MB of memory"),
+        (lambda: in_separate_scans(jpeg_claiming(13_000)), "MB of memory"),
+        (lambda: jpeg_claiming(13_000), "13000"),
+        (lambda: picture("PNG", (7000, 7000), "LA", (9, 9), compress_level=1), "7000"),
+        (lambda: picture("PNG", (1, 3_000_000), "1", 0), "65,535 pixels a side"),
+    ],
+    ids=["webp", "progressive", "separate scans", "baseline", "transparent", "thin"],
+)
+def test_an_image_is_decoded_in_bounded_memory_or_refused(make, outcome):
+    run = subprocess.run([sys.executable, "-c", MEASURE], input=make(), capture_output=True)
+    said, peak_kilobytes = run.stdout.decode().splitlines()
+    assert int(peak_kilobytes) < 350_000
+    assert outcome in said
+
+
 def test_an_analysis_overtaken_by_a_newer_one_is_not_stored(gym, monkeypatch):
     def overtaken(file, size):
         monkeypatch.undo()

@@ -5,9 +5,10 @@ import zipfile
 
 import fsspec
 import pytest
+from fsspec.implementations.memory import MemoryFileSystem
 
 from spotter import InvalidInput, NotFound, Spotter, SpotterError
-from spotter.core_tasks import storage
+from spotter.core_tasks import locations, storage
 
 
 def changes(scan):
@@ -126,11 +127,80 @@ def test_a_listing_that_fails_removes_nothing(gym, monkeypatch):
     assert (list(gym.objects()), gym.events()) == (["locked/a.mp4"], before)
 
 
+def test_an_unmounted_volume_is_refused_until_forced(gym):
+    for key in ("a.mp4", "dana/b.mp4"):
+        gym.write(key)
+    gym.reindex()
+    before = gym.events(), Spotter.list_folders(gym.conn)
+    volume = gym.path.rename(gym.path.with_name("volume"))
+    gym.path.mkdir()
+
+    with pytest.raises(SpotterError, match=r"remove 2 of the 2 objects.*--force"):
+        gym.reindex()
+    Spotter.queue_reindex(gym.conn, "videos")
+    gym.drain()
+    assert "--force" in gym.tasks("reindex_folder")[0]["error"]["message"]
+    assert (len(gym.events()), Spotter.list_folders(gym.conn)) == (len(before[0]), before[1])
+
+    volume.replace(gym.path)
+    assert changes(gym.reindex()) == (0, 0, 0)
+    gym.drain(later=31)
+    assert all(row["sha256"] for row in gym.objects().values())
+
+    shutil.rmtree(gym.path)
+    Spotter.queue_reindex(gym.conn, "videos", force=True)
+    gym.drain()
+    assert changes(gym.tasks("reindex_folder")[1]["result"]) == (0, 0, 2)
+
+
+def test_losing_most_of_a_large_folder_is_refused_until_forced(gym):
+    for number in range(150):
+        gym.write(f"archive/{number}.mp4")
+    gym.write("kept.mp4")
+    gym.reindex()
+    shutil.rmtree(gym.path / "archive")
+    gym.write("archive/landed on the mount point.mp4")
+
+    with pytest.raises(SpotterError, match="remove 150 of the 151 objects"):
+        gym.reindex()
+    assert changes(gym.reindex(force=True)) == (1, 0, 150)
+
+
+def test_a_cloud_store_keeps_its_client_and_its_own_words(gym, tmp_path):
+    class Cloud(MemoryFileSystem):
+        protocol, async_impl, mirror_sync_methods = "cloud", True, False
+        clients, trouble = 0, None
+
+        def __init__(self, **options):
+            super().__init__(**options)
+            Cloud.clients += 1
+
+        @classmethod
+        def _strip_protocol(cls, path):
+            return super()._strip_protocol(path.removeprefix("cloud://"))
+
+        def ls(self, path, **options):
+            if self.trouble:
+                raise self.trouble
+            odd = {"name": f"{path}/lead", "type": "file", "size": 1}
+            return [*super().ls(path, **options), odd]
+
+    fsspec.register_implementation("cloud", Cloud, clobber=True)
+    fsspec.filesystem("memory").pipe(f"{tmp_path}/a.mp4", b"one")
+    Spotter.add_folder(gym.conn, "videos", f"cloud://{tmp_path}", replace=True)
+    scans = [gym.reindex() for _ in range(3)]
+    assert (Cloud.clients, scans[0]["added"], scans[0]["skipped"]) == (1, 1, 1)
+
+    Cloud.trouble = OSError(22, "The token is malformed")
+    with pytest.raises(SpotterError, match="The token is malformed"):
+        gym.reindex()
+
+
 def test_a_subfolder_that_vanishes_during_a_listing_is_only_left_out(gym):
     gym.write("kept.txt")
     gym.write("going/a.txt")
     steps = iter([lambda: None, lambda: shutil.rmtree(gym.path / "going")])
-    assert storage.storage_at(str(gym.path)).listing(lambda: next(steps)()).keys == ["kept.txt"]
+    assert locations.storage_at(str(gym.path)).listing(lambda: next(steps)()).keys == ["kept.txt"]
 
 
 def test_a_slow_listing_does_not_undo_a_later_one(gym, monkeypatch):

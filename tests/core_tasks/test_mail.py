@@ -77,6 +77,47 @@ def test_a_refusal_is_final_but_a_deferral_or_dropped_connection_is_retried(gym,
     assert sorted(mailbox.recipients) == ["busy@example.com", "cut@example.com"]
 
 
+def test_only_a_refusal_of_the_recipient_or_of_the_mail_itself_is_final(mailbox):
+    may_pass = [
+        "530 Authentication required",
+        "530 5.7.0 Must issue a STARTTLS command first",
+        "553 Sender address rejected",
+        "553 5.7.1 <studio@example.com>: Sender address rejected: not owned by user",
+        "550 5.1.0 <studio@example.com>: Sender address rejected: User unknown",
+        "553 5.1.8 Domain of address studio@example.com does not exist",
+        "554 Relay access denied",
+        "550 relay not permitted",
+        "553 sorry, that domain isn't in my list of allowed rcpthosts (#5.7.1)",
+        "554 5.7.1 <unknown[192.0.2.1]>: Client host rejected: Access denied",
+        "554 5.7.1 <dana@example.com>: Recipient address rejected: Access denied",
+        "550 SMTP AUTH is required for message submission on port 587",
+    ]
+    final = [
+        "550 No such user",
+        "550 <relay.sender@example.com> is unknown",
+        "550 5.1.1 <dana@example.com>: User unknown in relay recipient table",
+        "550 5.4.1 Recipient address rejected: Access denied",
+        "552 5.2.2 Mailbox full",
+        "556 5.1.10 Recipient address has null MX",
+        "501 5.1.3 Bad recipient address syntax",
+    ]
+
+    def is_final(reply):
+        mailbox.trouble = {"dana@example.com": reply} if mailbox.verdict == "250 OK" else {}
+        with pytest.raises(SpotterError, match=reply[:3]) as refusal:
+            send()
+        return not refusal.value.temporary
+
+    assert [reply for reply in may_pass + final if is_final(reply)] == final
+    for mailbox.verdict, expected in [
+        ("554 Message rejected: Email address is not verified", False),
+        ("554 5.2.252 SendAsDenied", False),
+        ("552 5.3.4 Message too big", True),
+        ("554 5.6.0 Message is malformed", True),
+    ]:
+        assert is_final(mailbox.verdict) == expected
+
+
 def test_nothing_but_one_address_is_accepted(conn, monkeypatch, mailbox):
     for address in [
         "a@example.com\nBcc: b@example.com",

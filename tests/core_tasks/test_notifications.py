@@ -180,3 +180,42 @@ def test_mail_waits_for_a_server_that_is_unset_or_down(gym, start_smtp, dead_por
     mailbox = start_smtp()
     gym.drain(now=at(5))
     assert mailbox.recipients == ["dana@example.com"]
+
+
+@pytest.mark.parametrize(
+    ("stage", "reply"),
+    [
+        ("RCPT", "553 Sender address rejected"),
+        ("RCPT", "454 4.7.1 <dana@example.com>: Relay access denied"),
+        ("DATA", "550 5.4.5 Daily user sending limit exceeded"),
+    ],
+)
+def test_mail_waits_while_the_server_refuses_the_sender(gym, mailbox, stage, reply):
+    gym.member("dana", mailed=True)
+    emit(gym)
+    if stage == "RCPT":
+        mailbox.trouble["dana@example.com"] = reply
+    else:
+        mailbox.verdict = reply
+    gym.drain(now=at(5))
+    gym.conn.execute("UPDATE spotter_private.deliveries SET email_attempts = 9")
+    gym.drain(now=at(86_400))
+    [waiting] = gym.notifications("dana")
+    assert waiting["email_status"] == "pending" and reply in waiting["email_error"]
+
+    mailbox.trouble, mailbox.verdict = {}, "250 OK"
+    gym.drain(now=at(86_400 + 3600))
+    assert mailbox.recipients == ["dana@example.com"]
+
+
+def test_a_run_of_refusals_rests_the_server_and_starves_nobody(gym, mailbox):
+    for number in range(12):
+        gym.member(f"barred{number}", mailed=True)
+        mailbox.trouble[f"barred{number}@example.com"] = "554 5.7.1 Relay access denied"
+    gym.member("zoe", mailed=True)
+    emit(gym)
+    gym.drain(now=at(5))
+    assert "Relay access denied" in gym.tasks(MAIL)[0]["error"]["message"]
+
+    gym.drain(now=at(70))
+    assert mailbox.recipients == ["zoe@example.com"]

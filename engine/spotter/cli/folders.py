@@ -22,7 +22,7 @@ def folders() -> None:
 @click.option("--replace", is_flag=True, help="Change the URL of an existing folder.")
 @target.target_options
 def add(folder_id: str, url: str, replace: bool) -> None:
-    """Add a folder. URL is a local path or an fsspec URL, or - to read it from standard input."""
+    """Add a folder. URL is a path, an S3 or fsspec URL, or - to read it from standard input."""
     from spotter.core_tasks.folders import add_folder
 
     if url == "-":
@@ -72,17 +72,20 @@ def members(folder_id: str, user_ids: tuple[str, ...], remove: bool) -> None:
 @folders.command()
 @_folder_argument
 @click.option("--queue", is_flag=True, help="Leave it to a worker, as a reindex_folder task.")
+@click.option(
+    "--force", is_flag=True, help="Accept that most files are gone, or the folder itself."
+)
 @target.target_options
 @json_option
-def reindex(folder_id: str, queue: bool, as_json: bool) -> None:
+def reindex(folder_id: str, queue: bool, force: bool, as_json: bool) -> None:
     """Find what was added, changed and removed. A worker then analyses it."""
     from spotter.core_tasks.folders import queue_reindex, reindex_folder
 
     if queue:
-        task_id = queue_reindex(target.connection(), folder_id)
+        task_id = queue_reindex(target.connection(), folder_id, force=force)
         print_json({"id": task_id}) if as_json else say(f"Queued task {task_id}.")
         return
-    scan = reindex_folder(target.connection(), folder_id)
+    scan = reindex_folder(target.connection(), folder_id, force=force)
     if as_json:
         print_json(scan)
         return

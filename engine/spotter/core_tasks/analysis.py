@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from spotter.core_tasks import images
 from spotter.core_tasks.common import check_stopping, retrying, text_field
-from spotter.core_tasks.storage import StorageError, storage_at
+from spotter.core_tasks.locations import storage_at
+from spotter.core_tasks.storage import StorageError
 from spotter.db.templates import sql
 from spotter.errors import InvalidInput
 from spotter.runtime.payloads import storable

@@ -62,11 +62,11 @@ def text_field(data: Mapping[str, Any], name: str) -> str:
     return value
 
 
-def files_extra(module: str) -> Any:
-    """Import a module that only the `files` extra installs."""
+def from_extra(extra: str, module: str) -> Any:
+    """Import a module that only an extra installs."""
     try:
         return import_module(module)
     except ImportError:
         raise SpotterError(
-            "folders need the `files` extra: pip install 'spotter-engine[files]'"
+            f"this folder needs the `{extra}` extra: pip install 'spotter-engine[{extra}]'"
         ) from None

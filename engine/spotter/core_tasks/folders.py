@@ -7,7 +7,14 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from spotter.core_tasks.common import check_stopping, require_id, retrying, text_field
-from spotter.core_tasks.storage import Listing, checked_url, storage_at, without_secrets
+from spotter.core_tasks.locations import checked_url, storage_at
+from spotter.core_tasks.storage import (
+    Checkpoint,
+    FolderMissing,
+    Listing,
+    StorageError,
+    without_secrets,
+)
 from spotter.core_tasks.users import require_users
 from spotter.db.connection import Connection, atomic
 from spotter.db.templates import sql
@@ -36,7 +43,7 @@ _MORE_TYPES = {
 
 
 def add_folder(conn: Connection, folder_id: str, url: str, *, replace: bool = False) -> None:
-    """`url` is a local path or an fsspec URL. `replace` changes that of an existing folder."""
+    """`url` is a path, or an S3 or fsspec URL. `replace` changes that of an existing folder."""
     require_id(folder_id, "folder")
     url = checked_url(str(url))
     if not sql("core_tasks/folders#add").value(
@@ -84,28 +91,44 @@ def get_preview(conn: Connection, folder_id: str, key: str, *, large: bool = Fal
     return bytes(webp)
 
 
-def reindex_folder(conn: Connection, folder_id: str) -> dict[str, Any]:
-    """Reindex in this process. Returns the data of `folder_scanned`."""
+def reindex_folder(conn: Connection, folder_id: str, *, force: bool = False) -> dict[str, Any]:
+    """Reindex in this process. Returns the data of `folder_scanned`.
+
+    `force` accepts that most of the files are gone, or the folder itself.
+    """
     folder = _folder(conn, folder_id)
-    listing = storage_at(folder.url).listing(lambda: None)
+    listing = _listing(folder.url, lambda: None, force)
     with atomic(conn):
         return _compare(conn, folder_id, folder, listing)
 
 
-def queue_reindex(conn: Connection, folder_id: str) -> int:
+def queue_reindex(conn: Connection, folder_id: str, *, force: bool = False) -> int:
     """Have a worker reindex. Returns the task's id."""
     _folder(conn, folder_id)
-    return enqueue(conn, "core", "reindex_folder", {"folderId": folder_id})
+    data = {"folderId": folder_id, "force": True} if force else {"folderId": folder_id}
+    return enqueue(conn, "core", "reindex_folder", data)
 
 
 def reindex_task(task: "SystemTaskRun") -> dict[str, Any]:
-    folder_id = text_field(task.data, "folderId")
+    folder_id, force = text_field(task.data, "folderId"), task.data.get("force") is True
     with task.connection() as conn:
         folder = _folder(conn, folder_id)
     with retrying(task):
-        listing = storage_at(folder.url).listing(lambda: check_stopping(task))
+        listing = _listing(folder.url, lambda: check_stopping(task), force)
     with task.transaction() as conn:
         return _compare(conn, folder_id, folder, listing)
+
+
+def _listing(url: str, checkpoint: Checkpoint, force: bool) -> Listing:
+    storage = storage_at(url)
+    try:
+        listing = storage.listing(checkpoint)
+    except FolderMissing:
+        if not force:
+            raise
+        listing = Listing()
+    listing.trusted = force or not storage.can_be_unmounted
+    return listing
 
 
 def _compare(conn: Connection, folder_id: str, folder: Any, listing: Listing) -> dict[str, Any]:
@@ -123,8 +146,14 @@ def _compare(conn: Connection, folder_id: str, folder: Any, listing: Listing) ->
             sizes=json.dumps(listing.sizes),
             versions=json.dumps(listing.versions),
             mime_types=_mime_types(),
+            trusted=listing.trusted,
         )
-        scan |= changes._asdict()
+        if changes.refused:
+            raise StorageError(
+                f"refusing to remove {changes.lost:,} of the {changes.held:,} objects of "
+                f"{folder_id!r}. Is its volume mounted? If they are really gone, use --force"
+            )
+        scan |= {"added": changes.added, "updated": changes.updated, "removed": changes.removed}
         emit(conn, "core", "folder_scanned", scan, target_location_folder_id=folder_id)
     return scan
 

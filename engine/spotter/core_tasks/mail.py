@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 import smtplib
 import ssl
 from contextlib import suppress
@@ -18,9 +19,21 @@ _POLICY = SMTP.clone(cte_type="7bit", max_line_length=998)  # Long lines keep a 
 _PORTS = {"smtp": 587, "smtps": 465}
 _URL_FORM = "smtp://USER:PASSWORD@HOST:587 or smtps://..., with the password percent-encoded"
 
+_ENHANCED_STATUS = re.compile(r"(?<![\d.])[45]\.(\d{1,3})\.(\d{1,3})(?![\d.]\d)")  # RFC 3463.
+_QUOTED_ADDRESS = re.compile(r"\S*@\S*")
+_ABOUT_US = re.compile(
+    r"sender|relay(?! recipient table)|rcpthosts|auth|tls|client host|helo|ehlo|spamhaus"
+    r"|b(?:lock|lack) ?list",
+    re.IGNORECASE,
+)
+
 
 class MailRefused(OutsideError):
     """The failure is this one mail's: the server may well take the next."""
+
+
+class SenderRefused(OutsideError):
+    """The server would not take this mail from us, which someone must put right."""
 
 
 def setting(name: str, example: str) -> str:
@@ -104,10 +117,31 @@ def _explained(error: OSError) -> OutsideError:
         return MailRefused("the mail server does not take addresses outside ASCII")
     else:
         return MailRefused(f"the connection to the mail server was lost: {error}", temporary=True)
-    said = f"{code} {repr(reply)[2:-1][:500]}"
+    text = repr(reply)[2:-1][:500]
     if isinstance(error, smtplib.SMTPSenderRefused):
-        return OutsideError(f"the mail server refused the sender: {said}", temporary=True)
-    return MailRefused(f"the mail server refused the mail: {said}", temporary=code < 500)
+        return OutsideError(f"the mail server refused the sender: {code} {text}", temporary=True)
+    if _is_about_the_mail(code, text, isinstance(error, smtplib.SMTPRecipientsRefused)):
+        return MailRefused(f"the mail server refused the mail: {code} {text}", temporary=code < 500)
+    return SenderRefused(f"the mail server will not send for us: {code} {text}", temporary=True)
+
+
+def _is_about_the_mail(code: int, text: str, at_recipient: bool) -> bool:
+    """Many servers keep back a refusal of the sender until a recipient is named, or the text sent.
+
+    So a refusal is the mail's own only if it says so. In doubt, waiting loses nothing.
+    """
+    status = _ENHANCED_STATUS.search(text)
+    subject, detail = map(int, status.groups()) if status else (0, 0)
+    if subject == 1 and detail not in (0, 7, 8):  # The last two are about the sender's address.
+        return True
+    if (subject == 1 and detail) or _ABOUT_US.search(_QUOTED_ADDRESS.sub("", text)):
+        return False
+    if code < 500:
+        return code != 421  # Which closes the whole service.
+    if not at_recipient:  # Too large, or content that it cannot take.
+        return subject == 6 or (subject, detail) in ((2, 3), (3, 4)) or (code, subject) == (552, 0)
+    # Subject 7 is policy, and 3 the mail system. 530 and 554 do not speak of a mailbox.
+    return subject not in (3, 7) and code in (501, 550, 551, 552, 553, 556)
 
 
 def _is_loopback(host: str) -> bool:

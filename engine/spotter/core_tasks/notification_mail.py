@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from spotter.runtime.worker.task import SystemTaskRun
 
 _DELAYS = [backoff(failures, first=60, most=256 * 60) for failures in range(1, 10)]
+# After this many refusals of the sender in a row, the rest would fare no better.
+_MOST_REFUSALS = 10
 
 
 def has_due_mail(conn: Connection, now: datetime | None) -> bool:
@@ -24,9 +26,10 @@ def has_due_mail(conn: Connection, now: datetime | None) -> bool:
 
 def send_due_mail(task: "SystemTaskRun") -> dict[str, int]:
     """A server that cannot be used at all fails the task, and costs no delivery an attempt."""
-    from spotter.core_tasks.mail import Mailer, MailRefused
+    from spotter.core_tasks.mail import Mailer, MailRefused, SenderRefused
 
     outcomes: Counter[str] = Counter()
+    refusals = 0
     with closing(Mailer()) as mailer:
         for due in _due_users(task):
             check_stopping(task)
@@ -36,23 +39,34 @@ def send_due_mail(task: "SystemTaskRun") -> dict[str, int]:
                     mailer.send(due.email, *_letter(due))
             except MailRefused as refusal:
                 status, error = "pending" if refusal.temporary else "failed", str(refusal)
-            with task.connection() as conn:
-                sql("core_tasks/notifications#record_mail").run(
-                    conn, **due._asdict(), status=status, error=error, delays=_DELAYS, now=task.now
-                )
+            except SenderRefused as refusal:
+                # It may yet be only this user's, so the others get their turn.
+                _record(task, "hold_mail", due, error=str(refusal))
+                outcomes["pending"] += 1
+                if (refusals := refusals + 1) == _MOST_REFUSALS:
+                    raise
+                continue
+            _record(task, "record_mail", due, status=status, error=error, delays=_DELAYS)
             outcomes[status] += 1
+            refusals = 0
     return outcomes
 
 
+def _record(task: "SystemTaskRun", query: str, due: Any, **outcome: Any) -> None:
+    with task.connection() as conn:
+        sql(f"core_tasks/notifications#{query}").run(
+            conn, user_id=due.user_id, ids=due.ids, now=task.now, **outcome
+        )
+
+
 def _due_users(task: "SystemTaskRun") -> Iterator[Any]:
-    after = ""
+    """Recording an outcome takes a user out of the next batch."""
     while True:
         with task.connection() as conn:
-            batch = sql("core_tasks/notifications#mail_batch").rows(conn, after=after, now=task.now)
+            batch = sql("core_tasks/notifications#mail_batch").rows(conn, now=task.now)
         if not batch:
             return
         yield from batch
-        after = batch[-1].user_id
 
 
 def _letter(due: Any) -> tuple[str, str]:
