@@ -4,14 +4,23 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, BinaryIO
 
 from spotter.errors import InvalidInput
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_NESTING = 64
+MAX_VALUES = 3_000_000
 
 _UNSTORABLE_TEXT = re.compile("[\0\ud800-\udfff]")
+# What people type that JSON does not allow, by the text at which parsing stopped.
+_SLIPS = {
+    r"/[/*]|#": "JSON has no comments",
+    r",?\s*[\]}]": "a value is missing, or else there must be no comma before a closing bracket",
+    r"['‘’“”]": "JSON takes only straight double quotes",
+    r"```": "remove the Markdown fence",
+}
 
 
 def read_json(file: BinaryIO, max_bytes: int = MAX_FILE_BYTES) -> Any:
@@ -20,8 +29,17 @@ def read_json(file: BinaryIO, max_bytes: int = MAX_FILE_BYTES) -> Any:
     content = file.read(max_bytes + 1)
     if len(content) > max_bytes:
         raise InvalidInput(f"{name} is larger than {max_bytes // 2**20} MB")
+    if not content or content.isspace():
+        raise InvalidInput(f"{name} is empty")
+    # Parsed, even the shortest value takes about a hundred bytes. Each follows one of these.
+    if sum(map(content.count, b"{[,")) > MAX_VALUES:
+        raise InvalidInput(f"{name} has more than {MAX_VALUES:,} values: split it")
     try:
         document = json.loads(content, object_pairs_hook=_without_repeats)
+    except UnicodeDecodeError:
+        raise InvalidInput(f"{name} is not UTF-8 text: save it as UTF-8") from None
+    except json.JSONDecodeError as error:
+        raise InvalidInput(f"{name} is not valid JSON: {_explained(error)}") from None
     except RecursionError:
         raise InvalidInput(f"{name} is nested more than {MAX_NESTING} deep") from None
     except ValueError as error:
@@ -32,14 +50,21 @@ def read_json(file: BinaryIO, max_bytes: int = MAX_FILE_BYTES) -> Any:
 
 def require_storable(value: Any, what: str) -> None:
     """Refuse a value that jsonb cannot hold, naming the path to each cause."""
-    if problems := list(_unstorable(value, ())):
-        raise InvalidInput(f"{what} cannot be stored", problems[:20])
+    if problems := list(islice(_unstorable(value, ()), 20)):
+        raise InvalidInput(f"{what} cannot be stored", problems)
 
 
 def format_path(steps: Iterable[str | int]) -> str:
     """Spell a location in a document, as in `tasks[1].name`."""
     path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
     return path.removeprefix(".") or "(top level)"
+
+
+def _explained(error: json.JSONDecodeError) -> str:
+    for pattern, slip in _SLIPS.items():
+        if re.compile(pattern).match(error.doc, error.pos):
+            return f"{slip}: line {error.lineno} column {error.colno}"
+    return str(error)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
