@@ -13,7 +13,8 @@ ROW = "s1,c1,INACTIVE:c1,INACTIVE,c1,OPEN,2026-06-01 09:00:00+00"
 
 
 def load(platform, text):
-    return import_history(platform.conn, platform.spotter.library, io.StringIO(text, newline=""))
+    file = io.StringIO(text, newline="")
+    return import_history(platform.conn, platform.spotter.library, file, pytest.fail)
 
 
 def take_over(platform, *rows):
@@ -172,12 +173,58 @@ def test_a_whole_platform_carries_on_as_if_it_had_not_switched(conn, dsn):
     assert five_days_on() == expected
 
 
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace(",", ";"),
+        lambda text: text.replace(",", "\t"),
+        lambda text: text.replace(",", "|"),
+        lambda text: "sep=;\r\n" + text.replace(",", ";"),
+        lambda text: 'The "old" inbox, in June\n\n' + text,
+        lambda text: text.replace("studio_id", "Studio ID").replace("created_at", "createdAt"),
+    ],
+    ids=["semicolons", "tabs", "bars", "sep line", "title", "header in words"],
+)
+def test_a_file_is_read_as_spreadsheets_save_it(away, saved):
+    text = saved(f'{HEADER},detail,title\n{ROW},,"@"\n').replace("@", "Call, or write; soon")
+    assert load(away, text) == Imported(items=1)
+    assert away.item("INACTIVE:c1")["title"] == "Call, or write; soon"
+
+
+def test_an_extra_column_is_named_in_a_warning(away, cli, tmp_path):
+    (tmp_path / "saved.csv").write_text(f",{HEADER},Colour,\n7,{ROW},red,\n")
+    said = cli("inbox", "import", tmp_path / "saved.csv").stderr
+    assert said.splitlines() == [
+        "Warning: ignored column 1, which has no name.",
+        "Warning: ignored the column 'Colour'.",
+    ]
+    assert away.open_keys() == ["INACTIVE:c1"]
+
+
+def test_postgresqls_infinite_times_are_taken(away):
+    never = {"resolved_at": "infinity", "anchor": "-infinity"}
+    take_over(away, {"status": "SNOOZED", "snoozed_until": "infinity", **never})
+    old = {"type": "NO_WORKOUT", "status": "DONE", "created_at": "-infinity", **never}
+    take_over(away, old)
+    away.sweep(ahead(3000))
+    assert away.item("INACTIVE:c1")["status"] == "SNOOZED"
+    assert away.item("NO_WORKOUT:c1")["resolved_at"].year == 1970
+
+
+def test_a_file_with_no_line_break_is_refused_without_being_read_whole(away):
+    file = io.StringIO("x," * 5_000_000)
+    with pytest.raises(InvalidInput, match="line 1 is longer than"):
+        import_history(away.conn, away.spotter.library, file, pytest.fail)
+    assert file.tell() < 2_000_000
+
+
 def test_a_wrong_file_names_the_cause_and_imports_nothing(away):
     other = ROW.replace("INACTIVE:c1", "other")
     for text, said in {
-        "": "the first line must name the columns",
-        f"{HEADER}\n{ROW}".replace(",", ";"): "between commas",
-        f"{HEADER},colour\n{ROW},red": "unknown column 'colour'",
+        "": "no line names the columns",
+        f"{ROW}\n{HEADER}\n{other}": "line 1: is a row, but is above the header",
+        f"{HEADER},Studio ID\n{ROW},s1": "the column studio_id appears twice",
+        f"{HEADER}\n{ROW.replace('2026-06-01 09:00:00+00', 'infinity')}": "is in the future",
         f"{HEADER}\n{ROW}\n{ROW}": "line 3: the key 'INACTIVE:c1' is also on line 2",
         f"{HEADER}\n{ROW}\n{other[:-3]}": "line 3: created_at: has no time zone",
         f"{HEADER}\n{ROW}\n{other.replace('2026', '2062')}": "line 3: created_at: is in the future",

@@ -16,8 +16,13 @@ def import_(file: BinaryIO, as_json: bool) -> None:
     """Take over another generator's items and runs from a CSV FILE, all or none."""
     from spotter.coaching.inbox.importing import import_history
 
-    lines = io.TextIOWrapper(file, "utf-8-sig", newline="")
-    imported = import_history(target.connection(), target.spotter().library, lines)
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    imported = import_history(
+        target.connection(),
+        target.spotter().library,
+        text,
+        lambda said: say(f"Warning: {said}.", err=True),
+    )
     if as_json:
         print_json(asdict(imported))
     else:

@@ -1,11 +1,10 @@
 """The CSV file of another generator's items and flow runs, read a row at a time."""
 
-import csv
 import json
 import re
-from collections.abc import Iterable, Iterator
-from datetime import datetime
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, Self, TextIO
 from urllib.parse import unquote
 
 from pydantic import (
@@ -22,14 +21,22 @@ from spotter.coaching.fields import Id, any_case
 from spotter.coaching.library import Library
 from spotter.documents import require_storable
 from spotter.errors import InvalidInput, NotFound
+from spotter.spreadsheets import Sheet
 from spotter.validation import problems_in
 
 MAX_PROBLEMS = 20
 _STATUSES = {"item": ("OPEN", "SNOOZED", "DONE"), "run": ("COMPLETED", "CANCELLED", "RUNNING")}
 _KEY_SUFFIX = re.compile(r"(?::e(?P<episode>\d{1,6}))?(?::t(?P<block>[0-4])|:fx:(?P<node>.+))?")
+# Python, and so whoever reads the inbox, has no infinite time.
+_INFINITIES = {
+    "-infinity": datetime(1970, 1, 1, tzinfo=UTC),
+    **dict.fromkeys(("infinity", "+infinity"), datetime(9999, 1, 1, tzinfo=UTC)),
+}
 
 
 def _moment(text: str) -> datetime:
+    if text.lower() in _INFINITIES:
+        return _INFINITIES[text.lower()]
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
@@ -51,6 +58,11 @@ def _json_object(text: str) -> str:
 
 
 Moment = Annotated[datetime, BeforeValidator(_moment)]
+# For the time of a fact, an infinity stands for "none".
+FactTime = Annotated[
+    datetime | None,
+    BeforeValidator(lambda text: None if text.lower() in _INFINITIES else _moment(text)),
+]
 
 
 class Past(BaseModel):
@@ -69,9 +81,9 @@ class Past(BaseModel):
     status: Annotated[str, any_case(str.upper)]
     created_at: Moment
     snoozed_until: Moment | None = None
-    resolved_at: Moment | None = None
+    resolved_at: FactTime = None
     resolved_by: Annotated[Literal["coach", "auto"], any_case(str.lower)] = "coach"
-    anchor: Moment | None = None
+    anchor: FactTime = None
     title: str | None = None
     detail: str | None = None
     metadata: Annotated[str, AfterValidator(_json_object)] = "{}"
@@ -90,27 +102,28 @@ class Past(BaseModel):
 COLUMNS = ("line", "key_episode", *Past.model_fields)
 
 
-def read_rows(lines: Iterable[str], library: Library) -> Iterator[tuple[Any, ...]]:
+def read_rows(
+    file: TextIO, library: Library, warn: Callable[[str], None]
+) -> Iterator[tuple[Any, ...]]:
     """The values of `COLUMNS` for each row. Raises at the end if any row was wrong."""
-    reader = csv.reader(lines, strict=True, skipinitialspace=True)
+    required = [name for name, field in Past.model_fields.items() if field.is_required()]
     problems: list[str] = []
     try:
-        filled = (cells for cells in reader if any(map(str.strip, cells)))
-        header = _header(next(filled, []))
-        for cells in filled:
+        sheet = Sheet(file, Past.model_fields, required)
+        for cells in sheet:
             try:
-                yield (reader.line_num, *_values(header, cells, library))
+                yield (sheet.line, *_values(sheet.fields(cells), library))
             except ValidationError as error:
                 found = [text.removeprefix("(top level): ") for text in problems_in(error, {})]
-                problems += [f"line {reader.line_num}: {text}" for text in found]
+                problems += [f"line {sheet.line}: {text}" for text in found]
             except (InvalidInput, NotFound) as error:
-                problems.append(f"line {reader.line_num}: {error}")
+                problems.append(f"line {sheet.line}: {error}")
             if len(problems) >= MAX_PROBLEMS:
                 break
-    except csv.Error as error:
-        problems.append(f"line {reader.line_num}: not valid CSV: {error}")
-    except UnicodeDecodeError:
-        problems.append("the file is not UTF-8 text: save it as UTF-8")
+        for column in sheet.ignored[:MAX_PROBLEMS]:
+            warn(f"ignored {column}")
+    except InvalidInput as error:
+        problems.append(str(error))
     refuse(problems)
 
 
@@ -119,26 +132,8 @@ def refuse(problems: list[str]) -> None:
         raise InvalidInput("nothing was imported", problems[:MAX_PROBLEMS])
 
 
-def _header(cells: list[str]) -> list[str]:
-    names = [cell.strip().lower() for cell in cells]
-    required = [name for name, field in Past.model_fields.items() if field.is_required()]
-    if not set(required) & set(names):
-        refuse([f"the first line must name the columns, between commas: {','.join(required)}"])
-    refuse(
-        [f"the column {name} is missing" for name in required if name not in names]
-        + [f"unknown column {name[:60]!r}" for name in names if name and name not in COLUMNS[2:]]
-        + [f"the column {name} appears twice" for name in COLUMNS[2:] if names.count(name) > 1]
-    )
-    return names
-
-
-def _values(header: list[str], cells: list[str], library: Library) -> tuple[Any, ...]:
-    if len(cells) != len(header):
-        raise InvalidInput(f"has {len(cells)} cells, but the first line has {len(header)}")
-    if "\0" in "".join(cells):
-        raise InvalidInput("holds a NUL character")
-    given = zip(header, map(str.strip, cells), strict=True)
-    row = Past.model_validate({name: cell for name, cell in given if cell})
+def _values(fields: dict[str, str], library: Library) -> tuple[Any, ...]:
+    row = Past.model_validate(fields)
     trigger = library.trigger(row.type)
 
     # A key of the form that the engine writes must be filed where the engine would have put it.

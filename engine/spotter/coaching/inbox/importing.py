@@ -2,8 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any, TextIO
 
 from spotter.coaching.inbox.import_file import COLUMNS, MAX_PROBLEMS, read_rows, refuse
 from spotter.coaching.library import Library
@@ -30,11 +31,13 @@ class Imported:
     """Rows for which there was already something later, under another key."""
 
 
-def import_history(conn: Connection, library: Library, lines: Iterable[str]) -> Imported:
-    """All or none, in a transaction of its own. `lines` are those of a CSV file."""
+def import_history(
+    conn: Connection, library: Library, file: TextIO, warn: Callable[[str], None]
+) -> Imported:
+    """All or none, in a transaction of its own. `warn` is told of columns that are ignored."""
     counts: Counter[str] = Counter()
     with Database(conn, library, timeouts=Timeouts(statement=_STATEMENT_SECONDS)).writing() as tx:
-        studios = _stage(tx, lines)
+        studios = _stage(tx, read_rows(file, tx.library, warn))
         tx.take_studios(studios, wait=True)
         tx.require(OWNER_SOURCES)
         problems = tx.query("coaching/inbox/inbox#stage_problems").rows(limit=MAX_PROBLEMS)
@@ -50,13 +53,13 @@ def import_history(conn: Connection, library: Library, lines: Iterable[str]) -> 
     return Imported(**counts)
 
 
-def _stage(tx: Transaction, lines: Iterable[str]) -> list[str]:
+def _stage(tx: Transaction, rows: Iterable[tuple[Any, ...]]) -> list[str]:
     """Copy the file into a temporary table. Returns the studios it names."""
     tx.query("coaching/inbox/inbox#create_stage").run()
     command = tx.query("coaching/inbox/inbox#copy_to_stage", columns=COLUMNS).statement.text
     studios, place = set(), COLUMNS.index("studio_id")
     with tx.conn.cursor().copy(command.encode()) as copy:
-        for row in read_rows(lines, tx.library):
+        for row in rows:
             copy.write_row(row)
             studios.add(row[place])
     tx.query("coaching/inbox/inbox#index_stage").run()
