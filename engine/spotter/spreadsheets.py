@@ -74,7 +74,8 @@ class Sheet:
             raise InvalidInput("the file is not UTF-8 text: save it as UTF-8") from None
 
     def _find_header(self, required: Collection[str]) -> tuple[str, list[str]]:
-        wanted, above = set(map(_bare, required)), []
+        wanted = set(map(_bare, required))
+        above: list[str] = []
         for text in islice(self._lines, _MOST_LINES_ABOVE):
             for delimiter in _DELIMITERS:
                 titles = _cells(text, delimiter)
