@@ -4,6 +4,8 @@ import tracemalloc
 import pytest
 
 from spotter import InvalidInput
+from spotter.coaching.library import Library
+from spotter.coaching.settings.automation import parse_settings
 from spotter.documents import read_json
 
 
@@ -37,3 +39,8 @@ def test_millions_of_tiny_values_are_refused_before_they_are_built():
         assert tracemalloc.get_traced_memory()[1] < 20 * 2**20
     finally:
         tracemalloc.stop()
+
+
+def test_a_whole_number_in_settings_may_be_written_with_a_point():
+    automation = {"studioId": "s1", "type": "INACTIVE", "tasks": [{"ordinal": 1.0}]}
+    assert list(parse_settings(automation, Library.load(None))[0].blocks) == [1]

@@ -119,3 +119,29 @@ FROM spotter_private.notifications AS notification,
     (SELECT coalesce({{ bind.now }}, spotter.now()) AS now) AS clock
 WHERE delivery.user_id = {{ bind.user_id }} AND delivery.notification_id = notification.id
     AND notification.id = ANY({{ bind.ids }}::bigint[]) AND delivery.email_status = 'pending'
+
+-- name: unsent_mail
+-- The mail that waits, and why: the last run's failure, or else the server's latest refusal.
+SELECT
+    count(*) AS total,
+    extract(EPOCH FROM spotter.now() - min(notification.created_at))::float8 AS oldest_wait,
+    -- A mail uses attempts only for faults of its own, such as a full mailbox.
+    coalesce(extract(
+        EPOCH FROM spotter.now() - min(notification.created_at) FILTER (WHERE delivery.email_attempts = 0)
+    ), 0)::float8 AS untried_for,
+    coalesce(
+        (
+            SELECT error ->> 'message' FROM spotter.tasks
+            WHERE owner_id = 'core' AND task_identifier = 'send_notification_emails'
+                AND status IN ('succeeded', 'failed')
+            ORDER BY id DESC LIMIT 1
+        ),
+        (
+            SELECT email_error FROM spotter_private.deliveries
+            WHERE email_status = 'pending' AND email_error IS NOT NULL
+            ORDER BY email_attempts ASC, email_after DESC LIMIT 1
+        )
+    ) AS error
+FROM spotter_private.deliveries AS delivery
+INNER JOIN spotter_private.notifications AS notification ON delivery.notification_id = notification.id
+WHERE delivery.email_status = 'pending'

@@ -61,3 +61,14 @@ RETURNING user_id
 -- name: verify_email
 -- Spends a token. Returns its user's id, or null.
 SELECT spotter.verify_email({{ bind.token }})
+
+-- name: unsent_links
+-- The verification links that are being retried, or failed in the last day, and the latest error.
+SELECT
+    count(*) AS total,
+    (array_agg(jsonb_path_query_array(system_log, '$[*].error.message') ->> -1 ORDER BY id DESC))[1] AS error
+FROM spotter.tasks
+WHERE owner_id = 'core' AND task_identifier = 'send_email_verification_link' AND (
+    (status = 'queued' AND attempts > 0)
+    OR (status = 'failed' AND finished_at > spotter.now() - interval '1 day')
+)

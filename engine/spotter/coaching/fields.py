@@ -14,6 +14,9 @@ def any_case(fold: Callable[[str], str]) -> BeforeValidator:
     return BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
 
 
+# JSON has one kind of number, and some programs write every one with a point.
+whole = BeforeValidator(lambda n: int(n) if isinstance(n, float) and n.is_integer() else n)
+
 Id = Annotated[str, Field(min_length=1, max_length=255)]
 Ids = Annotated[list[Id], Field(max_length=1000)]
 Name = Annotated[str, Field(max_length=200)]

@@ -75,7 +75,15 @@ def webhook(url: str, secret: str) -> Sender:
         raise InvalidInput("SPOTTER_PUSH_SECRET must be set to base64, optionally led by whsec_")
     if not re.match(r"https?://[^/\s]", url):
         raise InvalidInput("SPOTTER_PUSH_URL must be an http:// or https:// URL")
-    signer, client = Webhook(secret), httpx.Client(timeout=_TIMEOUT_SECONDS)
+    signer = Webhook(secret)
+    try:
+        client = httpx.Client(timeout=_TIMEOUT_SECONDS)
+    except ImportError:
+        raise InvalidInput("a SOCKS proxy is set, and needs: pip install 'httpx[socks]'") from None
+    except (ValueError, httpx.InvalidURL):  # Their text quotes the proxy's URL.
+        raise InvalidInput("HTTP_PROXY, HTTPS_PROXY, ALL_PROXY or NO_PROXY is malformed") from None
+    except OSError as error:
+        raise InvalidInput(f"cannot read SSL_CERT_FILE or SSL_CERT_DIR: {error}") from None
     logging.getLogger("httpx").setLevel(logging.WARNING)  # It logs each URL, with any token in it.
 
     def send(message: Message) -> None:

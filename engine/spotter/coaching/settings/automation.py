@@ -16,6 +16,7 @@ from spotter.coaching.fields import (
     Name,
     any_case,
     seconds_in,
+    whole,
 )
 from spotter.coaching.flows.definition import Flow
 from spotter.coaching.library import Library
@@ -53,7 +54,7 @@ class Rule(Document):
 
 
 class Block(Rule):
-    ordinal: Annotated[int, Field(ge=0, lt=MAX_BLOCKS)] | None = None
+    ordinal: Annotated[int, Field(ge=0, lt=MAX_BLOCKS), whole] | None = None
 
 
 class FrequencyBands(Document):

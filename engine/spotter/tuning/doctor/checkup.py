@@ -13,7 +13,7 @@ from spotter.db import schema
 from spotter.db.connection import Connection, connect, describe
 from spotter.db.migrations import require_supported
 from spotter.errors import SpotterError
-from spotter.tuning.doctor import health, host_data, indexes
+from spotter.tuning.doctor import health, host_data, indexes, mail
 from spotter.tuning.doctor.findings import Finding, fault, ok, warning
 
 Check = Callable[[Transaction], Iterable[Finding]]
@@ -29,6 +29,7 @@ _CHECKS: dict[str, tuple[Check, tuple[str, ...]]] = {
     "sweeps": (health.sweeps, ("migrations",)),
     "tasks": (health.tasks, ("migrations",)),
     "messages": (health.messages, ("migrations",)),
+    "mail": (mail.waiting, ("migrations",)),
 }
 
 
