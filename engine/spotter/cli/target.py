@@ -57,12 +57,16 @@ def dsn() -> str:
     return given_dsn() or _start_embedded()
 
 
-def connection(*, migrated: bool = True) -> Connection:
-    """A connection that closes with the command, by default to a database with our schema."""
+def connection(*, migrated: bool = True, bulk: bool = False) -> Connection:
+    """A connection that closes with the command, by default to a database with our schema.
+    `bulk` is for a command whose statements take as long as its data needs."""
     from spotter.db import schema
-    from spotter.db.connection import connect
+    from spotter.db.connection import BULK_SECONDS, connect, deadline
 
-    conn = click.get_current_context().with_resource(connect(dsn()))
+    context = click.get_current_context()
+    conn = context.with_resource(connect(dsn()))
+    if bulk:
+        context.with_resource(deadline(conn, BULK_SECONDS))
     if migrated:
         schema.require_current(conn)
     return conn

@@ -9,10 +9,15 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 
+from spotter.db.engine_connection import EngineConnection
 from spotter.db.faults import PassingFault
+from spotter.environment import database_timeout
 from spotter.errors import SpotterError
 
 Connection = psycopg.Connection[Any]
+
+BULK_SECONDS = 6 * 3600
+"""The deadline for a statement whose time grows with the data, as in a migration or an import."""
 
 # libpq would read the rest of such a password as a host or port, and quote it in its error.
 _UNESCAPED_PASSWORD = re.compile(r"postgres(ql)?://[^/@:]*:(?!\d*(/|\?|,|$))[^@]*[/@][^?]*@")
@@ -22,22 +27,43 @@ class Unreachable(PassingFault):
     """The database did not accept a connection."""
 
 
-def connect(dsn: str) -> Connection:
+def connect(dsn: str) -> EngineConnection:
     """Open an autocommit connection. Errors never quote the DSN, which may hold a password."""
+    patience = database_timeout()
     try:
-        conn = psycopg.connect(autocommit=True, prepare_threshold=None, **_parameters(dsn))
+        conn = EngineConnection.connect(autocommit=True, prepare_threshold=None, **_parameters(dsn))
     except psycopg.Error as error:
         raise Unreachable(f"cannot connect to the database: {describe(error)}") from None
-    conn.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
-    # A pooler invents the process id it reports, and may not keep prepared statements.
-    if conn.execute("SELECT pg_backend_pid()").fetchone() == (conn.info.backend_pid,):
-        conn.prepare_threshold = 2
+    try:
+        conn.configure(patience)
+    except BaseException:
+        conn.close()
+        raise
     return conn
+
+
+@contextmanager
+def deadline(conn: Connection, seconds: float | None) -> Iterator[None]:
+    """Let each wait for the server in this block last this long, or with None for ever.
+    A host's own connection is left as it is."""
+    if not isinstance(conn, EngineConnection):
+        yield
+        return
+    usual, conn.patience = conn.patience, float("inf") if seconds is None else seconds
+    try:
+        yield
+    finally:
+        conn.patience = usual
 
 
 def describe(error: psycopg.Error) -> str:
     """One line about a database error, without the statement or the row's values."""
     return error.diag.message_primary or str(error).strip().partition("\n")[0]
+
+
+def commits_at_once(conn: Connection) -> bool:
+    """Whether the next statement would be a transaction of its own."""
+    return conn.autocommit and conn.pgconn.transaction_status == TransactionStatus.IDLE
 
 
 @contextmanager
@@ -47,7 +73,7 @@ def atomic(conn: Connection) -> Iterator[None]:
     `conn.transaction()` alone would commit on an idle connection. Only in autocommit mode,
     where the caller has no transaction, does the block get one of its own.
     """
-    if conn.autocommit and conn.info.transaction_status == TransactionStatus.IDLE:
+    if commits_at_once(conn):
         with conn.transaction():
             yield
         return

@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import psycopg
-from psycopg.rows import namedtuple_row
+from psycopg.pq import Format
+from psycopg.rows import namedtuple_row, tuple_row
 from psycopg.sql import Literal
 from psycopg.types.json import set_json_loads
 
-from spotter.db.connection import Connection
+from spotter.db.connection import Connection, commits_at_once
+from spotter.db.engine_connection import EngineConnection
 
 # Brackets a parameter's name in rendered text. SQL cannot contain it, so nothing collides.
 MARK = "\0"
@@ -28,7 +31,13 @@ class Statement:
         """Execute, giving named tuples whatever factories the connection was set up with."""
         cursor = psycopg.RawCursor(conn, row_factory=namedtuple_row)
         set_json_loads(json.loads, cursor)  # Django's connections leave jsonb as text.
-        return cursor.execute(self._encoded, [values[name] for name in self.names] or None)
+        return self._execute(cursor, values)
+
+    def binary_rows(self, conn: Connection, /, **values: Any) -> list[Any]:
+        """Plain tuples, sent in binary, which spares both sides the quoting of large arrays."""
+        cursor = psycopg.RawCursor(conn, row_factory=tuple_row)
+        cursor.format = Format.BINARY
+        return self._execute(cursor, values).fetchall()
 
     def rows(self, conn: Connection, /, **values: Any) -> list[Any]:
         return self.run(conn, **values).fetchall()
@@ -48,6 +57,16 @@ class Statement:
 
     def prefixed(self, prefix: str) -> "Statement":
         return Statement(prefix + MARK.join(self._pieces))
+
+    def _execute(
+        self, cursor: psycopg.RawCursor[Any], values: Mapping[str, Any]
+    ) -> psycopg.RawCursor[Any]:
+        conn, parameters = cursor.connection, [values[name] for name in self.names] or None
+        if isinstance(conn, EngineConnection) and conn.needs_transactions and commits_at_once(conn):
+            # What cannot run in a transaction, such as VACUUM, falls through.
+            with suppress(psycopg.errors.ActiveSqlTransaction), conn.transaction():
+                return cursor.execute(self._encoded, parameters)
+        return cursor.execute(self._encoded, parameters)
 
     def _fill(self, parameters: Mapping[str, str]) -> str:
         return "".join(

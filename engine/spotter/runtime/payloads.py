@@ -9,9 +9,8 @@ from typing import Any
 
 import orjson
 import psycopg
-from psycopg.pq import TransactionStatus
 
-from spotter.db.connection import Connection, atomic, describe
+from spotter.db.connection import Connection, atomic, commits_at_once, describe
 from spotter.documents import MAX_NESTING, require_storable
 from spotter.errors import InvalidInput, NotFound
 
@@ -81,9 +80,8 @@ def timestamp(moment: datetime) -> str:
 @contextmanager
 def refusals(conn: Connection, statements: int = 1) -> Iterator[None]:
     """Turn the database's refusal into our error, leaving the caller's transaction usable."""
-    alone = conn.autocommit and conn.info.transaction_status == TransactionStatus.IDLE
     try:
-        with nullcontext() if alone and statements == 1 else atomic(conn):
+        with nullcontext() if commits_at_once(conn) and statements == 1 else atomic(conn):
             yield
     except psycopg.errors.NoDataFound as error:
         raise NotFound(describe(error)) from None

@@ -17,7 +17,7 @@ class Listener:
         """Runs until the worker ends or the connection is lost."""
         try:
             with connect(self._dsn) as conn:
-                if conn.prepare_threshold is None:
+                if conn.pooled:
                     return False  # Behind a pooler, LISTEN would stay on somebody else's session.
                 conn.execute("LISTEN spotter")
                 self.listening = True
