@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+import psycopg
 from psycopg.conninfo import make_conninfo
 
 from benchmarks import tasks_peers as peers
@@ -46,6 +47,14 @@ DRAINED = """
     SELECT count(*) FILTER (WHERE status = 'succeeded'), max(finished_at) - min(started_at)
     FROM spotter.tasks WHERE owner_id = 'bench'
 """
+UNFINISHED = """
+    SELECT EXISTS (SELECT FROM spotter.events WHERE handled_at IS NULL)
+        OR EXISTS (SELECT FROM spotter_private.queue)
+"""
+STARTS: dict[str, Callable[[Connection], Any]] = {
+    "emit": lambda conn: Spotter.emit(conn, "bench", "tick"),
+    "enqueue": lambda conn: Spotter.enqueue(conn, "bench", "clock"),
+}
 
 
 class Bench:
@@ -144,29 +153,34 @@ class Bench:
 
     def latency(self) -> None:
         """From just before the commit to the handler's first line, on an idle worker."""
-        starts: dict[str, Callable[[Connection], Any]] = {
-            "emit": lambda conn: Spotter.emit(conn, "bench", "tick"),
-            "enqueue": lambda conn: Spotter.enqueue(conn, "bench", "clock"),
-        }
-        pauses = random.Random(1)
-        with self._database() as dsn, self._installed(dsn) as conn:
-            worker = subprocess.Popen(self._worker(dsn), stderr=subprocess.DEVNULL)
-            try:
-                time.sleep(2)
-                for name, start in starts.items():
-                    delays = []
-                    for _ in range(40):
-                        with conn.transaction():
-                            start(conn)
-                            committing = time.time()
-                        time.sleep(pauses.uniform(0.1, 0.2))
-                        started = Spotter.list_tasks(conn, limit=1)[0]["result"]
-                        delays.append((started - committing) * 1000)
-                    median, worst = statistics.median(delays), max(delays)
-                    print(f"{name} to start: median {median:.1f} ms, worst of 40 {worst:.1f} ms")
-            finally:
-                worker.terminate()
-                worker.wait()
+        with self._database() as dsn, self._installed(dsn) as conn, self._working(dsn):
+            for name, start in STARTS.items():
+                delays = _delays(conn, start)
+                median, worst = statistics.median(delays), max(delays)
+                print(f"{name} to start: median {median:.1f} ms, worst of 40 {worst:.1f} ms")
+
+    def snapshot(self) -> None:
+        """The same delay, before and after 300,000 events and tasks under an open snapshot."""
+        with (
+            self._database() as dsn,
+            self._installed(dsn) as conn,
+            self._working(dsn),
+            psycopg.connect(dsn) as forgotten,
+        ):
+            usual = {name: statistics.median(_delays(conn, each)) for name, each in STARTS.items()}
+            forgotten.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
+            forgotten.execute("SELECT")
+            conn.execute("SELECT spotter.emit('bench', 'tick') FROM generate_series(1, 300000)")
+            while conn.execute(UNFINISHED).fetchone() == (True,):
+                time.sleep(0.5)
+            for name, start in STARTS.items():
+                delays = _delays(conn, start)
+                median = statistics.median(delays)
+                print(
+                    f"{name} to start under an open snapshot: median {median:.1f} ms, "
+                    f"{median / usual[name]:.1f}x the usual {usual[name]:.1f} ms; "
+                    f"worst of 40 {max(delays):.1f} ms"
+                )
 
     def _best_pgqueuer(self) -> list[tuple[str, int]]:
         """Its two quickest settings, by a short trial of each."""
@@ -220,6 +234,15 @@ class Bench:
     def _worker(self, dsn: str) -> list[Any]:
         return [sys.executable, "-m", "spotter", "worker", "--dsn", dsn, "--app", self.app]
 
+    @contextmanager
+    def _working(self, dsn: str) -> Iterator[None]:
+        with subprocess.Popen(self._worker(dsn), stderr=subprocess.DEVNULL) as worker:
+            try:
+                time.sleep(2)
+                yield
+            finally:
+                worker.terminate()
+
     def _work_until_drained(self, dsn: str) -> None:
         peers.settle(dsn)
         subprocess.run([*self._worker(dsn), "--drain"], check=True, stderr=subprocess.DEVNULL)
@@ -241,6 +264,20 @@ class Bench:
             yield conn
 
 
+def _delays(conn: Connection, start: Callable[[Connection], Any]) -> list[float]:
+    """Milliseconds from just before each of 40 commits to its handler's first line."""
+    pauses, delays = random.Random(1), []
+    for _ in range(40):
+        with conn.transaction():
+            start(conn)
+            committing = time.time()
+        time.sleep(pauses.uniform(0.1, 0.2))
+        while (started := Spotter.list_tasks(conn, limit=1)[0]["result"] or 0) < committing:
+            time.sleep(0.1)
+        delays.append((started - committing) * 1000)
+    return delays
+
+
 def write_app(folder: Path) -> Path:
     (folder / "workers").mkdir(parents=True)
     about = {"label": "Benchmark", "description": "Does next to nothing"}
@@ -260,7 +297,7 @@ def write_app(folder: Path) -> Path:
     return folder
 
 
-PARTS = ("drain", "events", "chains", "latency", "commands", "million")
+PARTS = ("drain", "events", "chains", "latency", "snapshot", "commands", "million")
 
 
 @click.command(help=__doc__)

@@ -341,6 +341,7 @@ CREATE TABLE spotter_private.finished_tasks (
     error jsonb,
     progress jsonb,
     history jsonb,
+    setbacks integer,
     CONSTRAINT finished_tasks_check CHECK (
 CASE
     WHEN (error IS NULL) THEN (status = ANY (ARRAY['succeeded'::text, 'cancelled'::text]))
@@ -366,6 +367,8 @@ CREATE TABLE spotter_private.queue (
     refusal jsonb,
     progress jsonb,
     history jsonb,
+    setbacks integer,
+    setback_error jsonb,
     CONSTRAINT queue_check CHECK (((lease_id IS NULL) = (started_at IS NULL)))
 )
 WITH (fillfactor='45', vacuum_truncate='false', autovacuum_vacuum_scale_factor='0', autovacuum_vacuum_threshold='2000');
@@ -414,7 +417,8 @@ CREATE VIEW spotter.tasks AS
     task.created_at,
     task.run_at,
     task.started_at,
-    task.finished_at
+    task.finished_at,
+    COALESCE(task.setbacks, 0) AS setbacks
    FROM (( SELECT queue.id,
             queue.kind_id,
                 CASE
@@ -425,14 +429,15 @@ CREATE VIEW spotter.tasks AS
             queue.invocation,
             queue.attempts,
             NULL::jsonb AS result,
-            NULL::jsonb AS error,
+            queue.setback_error AS error,
             queue.progress,
             queue.history,
             queue.targets,
             queue.created_at,
             queue.run_at,
             queue.started_at,
-            NULL::timestamp with time zone AS finished_at
+            NULL::timestamp with time zone AS finished_at,
+            queue.setbacks
            FROM spotter_private.queue
         UNION ALL
          SELECT finished_tasks.id,
@@ -449,7 +454,8 @@ CREATE VIEW spotter.tasks AS
             finished_tasks.created_at,
             NULL::timestamp with time zone AS run_at,
             finished_tasks.started_at,
-            finished_tasks.finished_at
+            finished_tasks.finished_at,
+            finished_tasks.setbacks
            FROM spotter_private.finished_tasks) task
      LEFT JOIN spotter_private.task_kinds kind ON ((task.kind_id = kind.id)));
 
@@ -474,7 +480,8 @@ CREATE TABLE spotter_private.apps (
     manifest jsonb NOT NULL,
     subscriptions text[] NOT NULL,
     enabled boolean DEFAULT true NOT NULL,
-    installed_at timestamp with time zone DEFAULT now() NOT NULL
+    installed_at timestamp with time zone DEFAULT now() NOT NULL,
+    paused boolean DEFAULT false NOT NULL
 );
 
 CREATE TABLE spotter_private.automations (

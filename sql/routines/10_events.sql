@@ -53,7 +53,10 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE FUNCTION spotter_private.event_identifier_pattern() RETURNS text
-LANGUAGE sql IMMUTABLE AS $$ SELECT '^[a-z_]{1,128}$' $$;
+LANGUAGE sql IMMUTABLE AS $$ SELECT '^[a-z_]+$' $$;
+
+CREATE OR REPLACE FUNCTION spotter_private.max_identifier_length() RETURNS integer
+LANGUAGE sql IMMUTABLE AS 'SELECT 128';
 
 CREATE OR REPLACE FUNCTION spotter_private.max_target_length() RETURNS integer
 LANGUAGE sql IMMUTABLE AS 'SELECT 4096';
@@ -82,9 +85,12 @@ BEGIN
         END IF;
     ELSIF NOT EXISTS (SELECT FROM spotter_private.apps WHERE slug = emitter) THEN
         RAISE no_data_found USING MESSAGE = format('unknown emitter: no app %L is installed', emitter);
-    ELSIF identifier IS NULL OR identifier COLLATE "C" !~ spotter_private.event_identifier_pattern() THEN
+    ELSIF identifier IS NULL OR identifier COLLATE "C" !~ spotter_private.event_identifier_pattern()
+        OR length(identifier) > spotter_private.max_identifier_length()
+    THEN
         RAISE invalid_parameter_value USING MESSAGE = format(
-            'the event identifier %L must be 1 to 128 of a-z and _', left(identifier, 140)
+            'the event identifier %L must be 1 to %s of a-z and _',
+            left(identifier, 140), spotter_private.max_identifier_length()
         );
     END IF;
     IF greatest(
@@ -128,6 +134,21 @@ BEGIN
     INSERT INTO spotter_private.handled_events
     SELECT taken.*, coalesce(clock, spotter.now()) FROM taken
     RETURNING *;
+END $$;
+
+-- An id below every pending event, and below those of the last second, whose neighbours may be
+-- about to commit.
+CREATE OR REPLACE FUNCTION spotter_private.event_floor() RETURNS bigint
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+BEGIN
+    RETURN least(
+        (SELECT min(id) - 1 FROM spotter_private.pending_events),
+        coalesce((
+            SELECT id FROM spotter_private.handled_events
+            WHERE handled_at < statement_timestamp() - interval '1 s'
+            ORDER BY handled_at DESC LIMIT 1
+        ), 0)
+    );
 END $$;
 
 CREATE OR REPLACE FUNCTION spotter_private.has_pending_events(after_id bigint) RETURNS boolean

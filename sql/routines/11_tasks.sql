@@ -43,18 +43,19 @@ SELECT
     task.created_at,
     task.run_at,
     task.started_at,
-    task.finished_at
+    task.finished_at,
+    coalesce(task.setbacks, 0) AS setbacks
 FROM (
     SELECT
         id, kind_id, CASE WHEN lease_id IS NULL THEN 'queued' ELSE 'running' END AS status,
-        data, invocation, attempts, NULL::jsonb AS result, NULL::jsonb AS error, progress, history,
-        targets, created_at, run_at, started_at, NULL::timestamptz AS finished_at
+        data, invocation, attempts, NULL::jsonb AS result, setback_error AS error, progress, history,
+        targets, created_at, run_at, started_at, NULL::timestamptz AS finished_at, setbacks
     FROM spotter_private.queue
     UNION ALL
     SELECT
         id, kind_id, status,
         data, invocation, attempts, result, error, progress, history,
-        targets, created_at, NULL::timestamptz AS run_at, started_at, finished_at
+        targets, created_at, NULL::timestamptz AS run_at, started_at, finished_at, setbacks
     FROM spotter_private.finished_tasks
 ) AS task
 LEFT JOIN spotter_private.task_kinds AS kind ON task.kind_id = kind.id;
@@ -136,12 +137,14 @@ BEGIN
     ), recorded AS (
         INSERT INTO spotter_private.finished_tasks (
             id, created_at, started_at, finished_at, kind_id, attempts, status,
-            data, invocation, chains, targets, progress, history
+            data, invocation, chains, targets, progress, history, setbacks
         )
         SELECT
             id, created_at, started_at, spotter.now(), kind_id, attempts, 'cancelled',
-            data, invocation, chains, targets, progress, history
+            data, invocation, chains, targets, progress, history, setbacks
         FROM removed
+    ), freed AS (
+        DELETE FROM spotter_private.idempotency_keys WHERE task_id = ANY(ARRAY(SELECT id FROM removed))
     )
     SELECT ARRAY(SELECT id FROM removed) INTO cancelled;
     PERFORM spotter_private.publish(cancelled);

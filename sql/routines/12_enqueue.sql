@@ -33,6 +33,38 @@ BEGIN
     END LOOP;
 END $$;
 
+CREATE OR REPLACE FUNCTION spotter_private.max_delay_days() RETURNS integer
+LANGUAGE sql IMMUTABLE AS 'SELECT 3650';
+
+CREATE OR REPLACE FUNCTION spotter_private.max_key_length() RETURNS integer
+LANGUAGE sql IMMUTABLE AS 'SELECT 512';
+
+-- Gives each free key to its new task. Returns, for each, the task that holds its key.
+CREATE OR REPLACE FUNCTION spotter_private.take_keys(kinds integer[], keys text[], fresh_ids bigint[])
+RETURNS bigint[]
+LANGUAGE plpgsql SET jit = off SET plan_cache_mode = force_generic_plan SET enable_seqscan = off AS $$
+DECLARE
+    holders bigint[];
+BEGIN
+    LOOP
+        INSERT INTO spotter_private.idempotency_keys (kind_id, key, task_id)
+        SELECT * FROM unnest(kinds, keys, fresh_ids) AS given (kind, key, id)
+        WHERE given.key IS NOT NULL
+        ORDER BY given.kind, given.key, given.id -- One order for all, so that two cannot deadlock.
+        ON CONFLICT DO NOTHING;
+        holders := ARRAY(
+            SELECT CASE WHEN given.key IS NULL THEN given.id ELSE (
+                SELECT used.task_id FROM spotter_private.idempotency_keys AS used
+                WHERE used.kind_id = given.kind AND used.key = given.key
+            ) END
+            FROM unnest(kinds, keys, fresh_ids) AS given (kind, key, id)
+        );
+        -- A null is a key that a cancellation freed between the two statements.
+        EXIT WHEN array_position(holders, NULL) IS NULL;
+    END LOOP;
+    RETURN holders;
+END $$;
+
 -- One task for each element of the list `items`. Returns their ids in order; where a key was
 -- used before, the id is that of the earlier task.
 CREATE OR REPLACE FUNCTION spotter_private.add_tasks(
@@ -61,8 +93,10 @@ DECLARE
 BEGIN
     IF jsonb_typeof(items) IS DISTINCT FROM 'array' THEN
         RAISE invalid_parameter_value USING MESSAGE = 'items must be a JSON list';
-    ELSIF delay NOT BETWEEN '0' AND '3650 days' THEN
-        RAISE invalid_parameter_value USING MESSAGE = 'the delay must be from 0 to 3650 days';
+    ELSIF delay NOT BETWEEN '0' AND make_interval(days => spotter_private.max_delay_days()) THEN
+        RAISE invalid_parameter_value USING MESSAGE = format(
+            'the delay must be from 0 to %s days', spotter_private.max_delay_days()
+        );
     ELSIF cardinality(idempotency_keys) <> jsonb_array_length(items) THEN
         RAISE invalid_parameter_value USING MESSAGE = 'give one idempotency key for each item';
     END IF;
@@ -78,20 +112,16 @@ BEGIN
     );
     task_ids := fresh_ids;
     IF idempotency_keys IS NOT NULL THEN
-        IF EXISTS (SELECT FROM unnest(idempotency_keys) AS key WHERE length(key) NOT BETWEEN 1 AND 512) THEN
-            RAISE invalid_parameter_value USING MESSAGE = 'an idempotency key has 1 to 512 characters';
+        IF EXISTS (
+            SELECT FROM unnest(idempotency_keys) AS key
+            WHERE length(key) NOT BETWEEN 1 AND spotter_private.max_key_length()
+        ) THEN
+            RAISE invalid_parameter_value USING MESSAGE = format(
+                'an idempotency key has 1 to %s characters', spotter_private.max_key_length()
+            );
         END IF;
-        INSERT INTO spotter_private.idempotency_keys (kind_id, key, task_id)
-        SELECT kind, given.key, given.id FROM unnest(idempotency_keys, fresh_ids) AS given (key, id)
-        WHERE given.key IS NOT NULL
-        ORDER BY given.key, given.id -- One order for every caller, so that two cannot deadlock.
-        ON CONFLICT DO NOTHING;
-        task_ids := ARRAY(
-            SELECT coalesce((
-                SELECT used.task_id FROM spotter_private.idempotency_keys AS used
-                WHERE used.kind_id = kind AND used.key = given.key
-            ), given.id)
-            FROM unnest(idempotency_keys, fresh_ids) AS given (key, id)
+        task_ids := spotter_private.take_keys(
+            array_fill(kind, ARRAY[cardinality(fresh_ids)]), idempotency_keys, fresh_ids
         );
     END IF;
 
@@ -130,17 +160,18 @@ BEGIN
     RETURN spotter.enqueue('core', task);
 END $$;
 
--- Reads the list of tasks that triggers or chains produced in Python.
+-- Reads the list of tasks that triggers, chains or handlers produced in Python.
 CREATE OR REPLACE FUNCTION spotter_private.new_tasks(list jsonb) RETURNS TABLE (
     kind_id integer, parent bigint, depth integer,
-    data jsonb, invocation jsonb, chains jsonb, targets jsonb, refusal jsonb
+    data jsonb, invocation jsonb, chains jsonb, targets jsonb, refusal jsonb, delay interval, key text
 )
 LANGUAGE sql STABLE AS $$
     SELECT
         (SELECT id FROM spotter_private.task_kinds WHERE owner_id = task.owner AND identifier = task.name),
-        task.parent, task.depth, task.data, task.invocation, task.chains, task.targets, task.refusal
+        task.parent, task.depth, task.data, task.invocation, task.chains, task.targets, task.refusal,
+        make_interval(secs => task.delay), task.key
     FROM jsonb_to_recordset(list) AS task (
         owner text, name text, parent bigint, depth integer,
-        data jsonb, invocation jsonb, chains jsonb, targets jsonb, refusal jsonb
+        data jsonb, invocation jsonb, chains jsonb, targets jsonb, refusal jsonb, delay float8, key text
     )
 $$;

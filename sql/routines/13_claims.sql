@@ -7,14 +7,46 @@ LANGUAGE sql STABLE AS $$
     SELECT run_at <= greatest(clock, statement_timestamp()) AND (NOT delayed OR run_at <= clock)
 $$;
 
+-- Changes whenever `spotter migrate` writes what is installed.
+CREATE OR REPLACE FUNCTION spotter_private.installation_stamp() RETURNS text
+LANGUAGE plpgsql STABLE SET enable_seqscan = on AS $$
+BEGIN
+    RETURN (SELECT xmin::text FROM spotter_private.installation);
+END $$;
+
+-- For each lane, a place before all its waiting tasks. It is a second ago at the latest, since
+-- transactions commit a little out of order.
+CREATE OR REPLACE FUNCTION spotter_private.queue_floors(kinds integer[], suspects boolean[], clock timestamptz)
+RETURNS TABLE (after_at timestamptz, after_id bigint, is_due boolean)
+LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off
+SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    latest timestamptz := statement_timestamp() - interval '1 s';
+BEGIN
+    RETURN QUERY
+    SELECT
+        least(head.run_at, latest),
+        CASE WHEN head.run_at <= latest THEN head.id - 1 ELSE 0 END,
+        spotter_private.is_due(head.run_at, head.delayed, coalesce(clock, spotter.now())) IS TRUE
+    FROM unnest(kinds, suspects) WITH ORDINALITY AS lane (kind, suspect, number)
+    LEFT JOIN LATERAL (
+        SELECT task.run_at, task.id, task.delayed FROM spotter_private.queue AS task
+        WHERE task.kind_id = lane.kind AND task.suspect = lane.suspect AND task.lease_id IS NULL
+        ORDER BY task.run_at, task.id LIMIT 1
+    ) AS head ON TRUE
+    ORDER BY lane.number;
+END $$;
+
 -- Claims a batch, under one new lease, for each wish {kind, suspect, most, after_at, after_id}.
 -- `after_*` is where the last batch ended, which spares a walk over dead index entries.
+-- A worker that has not seen the present installation gets nothing.
 CREATE OR REPLACE FUNCTION spotter_private.claim_tasks(
-    wishes jsonb, worker_name text, lease_time interval, clock timestamptz
+    wishes jsonb, worker_name text, lease_time interval, clock timestamptz, stamp text
 ) RETURNS TABLE (
-    wish_number bigint, lease bigint, last_at text, last_id bigint, ids bigint[],
+    wish_number bigint, lease bigint, last_at timestamptz, last_id bigint, ids bigint[],
     attempt_numbers integer[], depths integer[], data_texts text[], invocation_texts text[],
-    chain_texts text[], refusal_texts text[]
+    chain_texts text[], refusal_texts text[], setback_counts integer[]
 )
 LANGUAGE plpgsql
 SET enable_seqscan = off SET enable_bitmapscan = off SET enable_sort = off SET jit = off
@@ -22,7 +54,11 @@ SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     wish record;
     places tid[];
+    began timestamptz;
 BEGIN
+    IF stamp IS DISTINCT FROM spotter_private.installation_stamp() THEN
+        RETURN;
+    END IF;
     clock := coalesce(clock, spotter.now());
     FOR wish IN
         SELECT asked.*, kind.exclusive
@@ -31,13 +67,18 @@ BEGIN
             AS (kind integer, suspect boolean, most integer, after_at timestamptz, after_id bigint)
         ) WITH ORDINALITY AS asked
         INNER JOIN spotter_private.task_kinds AS kind ON asked.kind = kind.id
-        INNER JOIN spotter_private.apps AS app ON kind.owner_id = app.slug AND app.enabled
+        INNER JOIN spotter_private.apps AS app ON kind.owner_id = app.slug AND app.enabled AND NOT app.paused
     LOOP
-        CONTINUE WHEN wish.exclusive
-            AND EXISTS (SELECT FROM spotter_private.leases WHERE exclusive_kind_id = wish.kind);
+        IF wish.exclusive THEN -- The queue first: among leases, too, the dead pile up.
+            CONTINUE WHEN NOT EXISTS (
+                SELECT FROM spotter_private.queue
+                WHERE kind_id = wish.kind AND suspect = wish.suspect
+                    AND (run_at, id) > (wish.after_at, wish.after_id)
+            ) OR EXISTS (SELECT FROM spotter_private.leases WHERE exclusive_kind_id = wish.kind);
+        END IF;
 
         -- A batch also ends at a megabyte of stored data, to bound the worker's memory.
-        SELECT array_agg(place), array_agg(id), to_jsonb(max(run_at)) #>> '{}'
+        SELECT array_agg(place), array_agg(id), max(run_at)
         INTO places, ids, last_at
         FROM (
             SELECT place, id, run_at, sum(size) OVER (ROWS UNBOUNDED PRECEDING) - size AS bytes_before
@@ -61,12 +102,14 @@ BEGIN
         ON CONFLICT DO NOTHING
         RETURNING id INTO lease;
         CONTINUE WHEN lease IS NULL;
+        -- This statement may be older than the end of the exclusive task before.
+        began := CASE WHEN clock = statement_timestamp() THEN clock_timestamp() ELSE clock END;
 
         WITH claimed AS (
             UPDATE spotter_private.queue
-            SET lease_id = lease, started_at = clock, attempts = attempts + (refusal IS NULL)::integer
+            SET lease_id = lease, started_at = began, attempts = attempts + (refusal IS NULL)::integer
             WHERE ctid = ANY(places)
-            RETURNING id, attempts, depth, data::text, invocation::text, chains::text, CASE
+            RETURNING id, attempts, setbacks, depth, data::text, invocation::text, chains::text, CASE
                 WHEN depth > spotter_private.max_depth() THEN jsonb_build_object(
                     'code', 'DEPTH_EXCEEDED', 'message', format(
                         'work caused by work passed the depth limit of %s: look for a loop of '
@@ -78,8 +121,10 @@ BEGIN
         )
         SELECT
             array_agg(id), array_agg(attempts), array_agg(depth), array_agg(data),
-            array_agg(invocation), array_agg(chains), array_agg(refusal)
-        INTO ids, attempt_numbers, depths, data_texts, invocation_texts, chain_texts, refusal_texts
+            array_agg(invocation), array_agg(chains), array_agg(refusal), array_agg(setbacks)
+        INTO
+            ids, attempt_numbers, depths, data_texts,
+            invocation_texts, chain_texts, refusal_texts, setback_counts
         FROM claimed;
 
         PERFORM spotter_private.publish(ids);
@@ -106,7 +151,7 @@ BEGIN
     clock := coalesce(clock, spotter.now());
     RETURN EXISTS (
         SELECT FROM spotter_private.task_kinds AS kind
-        INNER JOIN spotter_private.apps AS app ON kind.owner_id = app.slug AND app.enabled
+        INNER JOIN spotter_private.apps AS app ON kind.owner_id = app.slug AND app.enabled AND NOT app.paused
         CROSS JOIN LATERAL (
             SELECT FROM spotter_private.queue
             WHERE kind_id = kind.id AND suspect AND lease_id IS NULL
@@ -117,8 +162,9 @@ BEGIN
     );
 END $$;
 
--- Puts tasks back, for each {id, lease, error, delay_ms, used} whose lease still holds it.
--- `used` says whether that attempt counts. Returns the tasks put back.
+-- Puts tasks back, for each {id, lease, error, delay_ms, used, setback} whose lease still holds it.
+-- `used` says whether that attempt counts. A run of setbacks is counted, and only its first is
+-- logged. Returns the tasks put back.
 CREATE OR REPLACE FUNCTION spotter_private.requeue_tasks(returns jsonb, clock timestamptz)
 RETURNS bigint[]
 LANGUAGE plpgsql
@@ -133,7 +179,9 @@ BEGIN
             lease_id = NULL,
             started_at = NULL,
             attempts = task.attempts - (NOT back.used AND task.refusal IS NULL)::integer,
-            suspect = coalesce(back.suspect, task.suspect AND NOT back.used),
+            suspect = coalesce(back.suspect, task.suspect AND NOT back.used AND back.setback IS NOT TRUE),
+            setbacks = CASE WHEN back.setback THEN coalesce(task.setbacks, 0) + 1 ELSE task.setbacks END,
+            setback_error = CASE WHEN back.setback THEN back.error WHEN NOT back.used THEN task.setback_error END,
             refusal = coalesce(task.refusal, back.refusal),
             delayed = coalesce(back.delay_ms > 0, task.delayed),
             run_at = CASE
@@ -141,14 +189,17 @@ BEGIN
                 WHEN back.delay_ms = 0 THEN statement_timestamp()
                 ELSE task.run_at
             END,
-            history = CASE WHEN back.error IS NULL THEN task.history ELSE spotter_private.appended(
-                task.history,
-                spotter_private.attempt_log(task.attempts, task.started_at, clock, 'error', back.error)
-                || jsonb_build_object('type', 'requeue', 'at', clock, 'delayMs', coalesce(back.delay_ms, 0))
-            ) END
+            history = CASE
+                WHEN back.error IS NULL OR (back.setback AND task.setback_error IS NOT NULL) THEN task.history
+                ELSE spotter_private.appended(
+                    task.history,
+                    spotter_private.attempt_log(task.attempts, task.started_at, clock, 'error', back.error)
+                    || jsonb_build_object('type', 'requeue', 'at', clock, 'delayMs', coalesce(back.delay_ms, 0))
+                )
+            END
         FROM jsonb_to_recordset(returns) AS back (
             id bigint, lease bigint, error jsonb, delay_ms float8, used boolean,
-            suspect boolean, refusal jsonb
+            setback boolean, suspect boolean, refusal jsonb
         )
         WHERE task.id = back.id AND task.lease_id = back.lease
         RETURNING task.id

@@ -27,7 +27,7 @@ BEGIN
             task.data, task.invocation, task.chains, task.targets,
             CASE WHEN jsonb_typeof(outcome.result) <> 'null' THEN outcome.result END,
             CASE WHEN jsonb_typeof(outcome.error) = 'object' THEN outcome.error END,
-            task.progress, task.history
+            task.progress, task.history, task.setbacks
     ), recorded AS (
         INSERT INTO spotter_private.finished_tasks SELECT * FROM removed RETURNING id
     )
@@ -37,23 +37,32 @@ BEGIN
         refused := ARRAY(SELECT unnest(ids) EXCEPT SELECT unnest(accepted));
     END IF;
     IF children <> '[]' THEN
+        WITH made AS (
+            SELECT nextval('spotter_private.queue_id_seq') AS id, *
+            FROM spotter_private.new_tasks(children) WHERE parent <> ALL(refused)
+        )
         INSERT INTO spotter_private.queue (
-            created_at, kind_id, depth, data, invocation, chains, refusal, targets
+            id, created_at, run_at, delayed, kind_id, depth, data, invocation, chains, refusal, targets
         )
         SELECT
-            clock, child.kind_id, child.depth, child.data, child.invocation, child.chains, child.refusal,
+            child.id, clock, coalesce(clock + child.delay, statement_timestamp()), child.delay IS NOT NULL,
+            child.kind_id, child.depth, child.data, child.invocation, child.chains, child.refusal,
             (SELECT targets FROM spotter_private.finished_tasks WHERE id = child.parent)
-        FROM spotter_private.new_tasks(children) AS child
-        WHERE child.parent <> ALL(refused);
+        FROM made AS child
+        WHERE child.key IS NULL OR child.id IN (
+            SELECT unnest(spotter_private.take_keys(array_agg(kind_id), array_agg(key), array_agg(id)))
+            FROM made WHERE key IS NOT NULL
+        );
     END IF;
     IF events <> '[]' THEN
         INSERT INTO spotter_private.pending_events (
             created_at, depth, emitter_id, event_identifier, data,
             target_user_id, target_location_folder_id, target_location_object_key
         )
-        SELECT clock, depth, emitter, identifier, data, targets ->> 0, targets ->> 1, targets ->> 2
+        SELECT clock, depth, emitter, identifier, data, "user", folder, object
         FROM jsonb_to_recordset(events) AS event (
-            parent bigint, depth integer, emitter text, identifier text, data jsonb, targets jsonb
+            parent bigint, depth integer, emitter text, identifier text, data jsonb,
+            "user" text, folder text, object text
         )
         WHERE event.parent <> ALL(refused);
         PERFORM spotter_private.wake_workers();

@@ -7,7 +7,7 @@ SELECT slug, manifest, enabled FROM spotter_private.apps WHERE slug = {{ bind.sl
 -- name: list
 -- The installed apps, with their tasks' names.
 SELECT
-    slug, manifest ->> 'label' AS label, enabled, installed_at,
+    slug, manifest ->> 'label' AS label, enabled, paused, installed_at,
     ARRAY(
         SELECT kind.identifier FROM spotter_private.task_kinds AS kind
         WHERE kind.owner_id = app.slug AND kind.declared ORDER BY kind.identifier
@@ -27,9 +27,11 @@ VALUES ({{ bind.slug }}, {{ bind.manifest }}::jsonb, {{ bind.subscriptions }}::t
 ON CONFLICT (slug) DO UPDATE
 SET manifest = excluded.manifest, subscriptions = excluded.subscriptions, installed_at = now()
 
--- name: set_enabled
--- Switches an app on or off.
-UPDATE spotter_private.apps SET enabled = {{ bind.enabled }} WHERE slug = {{ bind.slug }}
+-- name: switch
+-- Enables, disables, pauses or resumes an app; a null leaves that switch alone.
+UPDATE spotter_private.apps
+SET enabled = coalesce({{ bind.enabled }}, enabled), paused = coalesce({{ bind.paused }}, paused)
+WHERE slug = {{ bind.slug }}
 
 -- name: delete
 -- Removes an app, and so its triggers.

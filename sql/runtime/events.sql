@@ -16,6 +16,10 @@ WHERE
 ORDER BY id DESC
 LIMIT {{ bind.most }}
 
+-- name: floor
+-- Where the unhandled events begin.
+SELECT spotter_private.event_floor()
+
 -- name: has_pending
 -- Whether any event after this id is unhandled.
 SELECT spotter_private.has_pending_events({{ bind.after_id }})
@@ -40,10 +44,20 @@ WHERE
 ORDER BY trigger.id
 
 -- name: due_schedules
--- Locks the schedules whose next bucket has come.
+-- Locks the schedules whose next bucket has come. One that must not overlap skips it while busy.
 SELECT
     trigger.id, trigger.owner_id, trigger.definition::text AS definition, trigger.next_bucket,
-    coalesce({{ bind.now }}::timestamptz, spotter.now()) AS now
+    coalesce({{ bind.now }}::timestamptz, spotter.now()) AS now,
+    CASE WHEN trigger.definition ->> 'overlap' = 'skip' THEN EXISTS (
+        SELECT 1 FROM spotter_private.queue AS task
+        WHERE
+            task.kind_id = (
+                SELECT kind.id FROM spotter_private.task_kinds AS kind
+                WHERE kind.owner_id = app.slug AND kind.identifier = trigger.definition ->> 'taskIdentifier'
+            )
+            AND task.invocation ->> 'kind' = 'schedule'
+            AND task.invocation #>> '{invokeContext,triggerKey}' = trigger.trigger_key
+    ) END AS skipped
 FROM spotter_private.triggers AS trigger
 INNER JOIN spotter_private.apps AS app ON trigger.owner_id = app.slug
 WHERE app.enabled AND trigger.next_bucket <= coalesce({{ bind.now }}::timestamptz, spotter.now())

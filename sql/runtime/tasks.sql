@@ -74,18 +74,39 @@ SELECT
     kind.owner_id, kind.identifier,
     count(task.id) - count(task.lease_id) AS queued,
     count(task.lease_id) AS running,
-    greatest(date_part('epoch', spotter.now() - min(task.run_at) FILTER (WHERE task.lease_id IS NULL)), 0) AS oldest_wait
+    greatest(date_part('epoch', spotter.now() - min(task.run_at) FILTER (WHERE task.lease_id IS NULL)), 0) AS oldest_wait,
+    (SELECT app.paused FROM spotter_private.apps AS app WHERE app.slug = kind.owner_id) AS paused
 FROM spotter_private.task_kinds AS kind
 LEFT JOIN spotter_private.queue AS task ON kind.id = task.kind_id
 WHERE kind.declared
 GROUP BY kind.id
 
+-- name: held_up
+-- For each kind: the tasks that keep being set back, since when, and the most retried one's error.
+SELECT
+    kind.owner_id, kind.identifier,
+    count(*) AS tasks,
+    max(task.setbacks) AS setbacks,
+    min(task.created_at) AS since,
+    date_part('epoch', spotter.now() - min(task.created_at)) AS seconds,
+    (array_agg(task.setback_error ->> 'message' ORDER BY task.setbacks DESC))[1] AS error
+FROM spotter_private.task_kinds AS kind
+INNER JOIN spotter_private.queue AS task ON kind.id = task.kind_id
+WHERE kind.owner_id = 'core' AND task.setback_error IS NOT NULL
+GROUP BY kind.id
+ORDER BY kind.identifier
+
 -- name: retry
--- Moves a failed or cancelled task back to the queue.
+-- Moves one failed or cancelled task, or all of some kinds, back to the queue.
 WITH ended AS (
     DELETE FROM spotter_private.finished_tasks AS task
     USING spotter_private.task_kinds AS kind
-    WHERE task.id = {{ bind.id }} AND task.status <> 'succeeded' AND task.kind_id = kind.id AND kind.declared
+    WHERE
+        task.status <> 'succeeded' AND task.kind_id = kind.id AND kind.declared
+        AND ({{ bind.id }}::bigint IS NULL OR task.id = {{ bind.id }})
+        AND ({{ bind.kinds }}::integer[] IS NULL OR kind.id = ANY({{ bind.kinds }}))
+        AND task.status = {{ bind.status }}
+        AND NOT coalesce(task.attempts = 0 AND task.error ->> 'code' = {{ bind.unrunnable }}, FALSE)
     RETURNING task.*
 )
 
@@ -101,7 +122,6 @@ SELECT
         ) || jsonb_build_object('type', 'requeue', 'at', spotter.now(), 'delayMs', 0)
     )
 FROM ended
-RETURNING id
 
 -- name: cancel
 -- Ends a queued or running task.

@@ -9,12 +9,25 @@ SELECT id, owner_id, identifier FROM spotter_private.task_kinds WHERE declared
 SELECT
     spotter_private.max_attempts() AS attempts,
     spotter_private.event_identifier_pattern() AS event_identifier,
-    spotter_private.max_target_length() AS target_length
+    spotter_private.max_identifier_length() AS identifier_length,
+    spotter_private.max_target_length() AS target_length,
+    spotter_private.max_delay_days() AS delay_days,
+    spotter_private.max_key_length() AS key_length
+
+-- name: stamp
+-- A mark that changes whenever `spotter migrate` writes what is installed.
+SELECT spotter_private.installation_stamp()
+
+-- name: floors
+-- Where each lane's waiting tasks begin.
+SELECT * FROM spotter_private.queue_floors(
+    {{ bind.kinds }}::integer[], {{ bind.suspects }}::boolean[], {{ bind.now }}
+)
 
 -- name: claim
 -- Claims a batch for each lane that has room.
 SELECT * FROM spotter_private.claim_tasks(
-    {{ bind.wishes }}::jsonb, {{ bind.worker }}, {{ bind.lease_time }}, {{ bind.now }}
+    {{ bind.wishes }}::jsonb, {{ bind.worker }}, {{ bind.lease_time }}, {{ bind.now }}, {{ bind.stamp }}
 )
 
 -- name: renew
@@ -64,5 +77,5 @@ SELECT spotter_private.reap_leases({{ bind.dead_worker }}, {{ bind.now }})
 SELECT spotter_private.has_suspects({{ bind.kinds }}::integer[], {{ bind.now }})
 
 -- name: limit_idle_transaction
--- A frozen process must not keep its row locks for longer than it would keep a lease.
+-- Has the server end this transaction, and so free its locks, if its process goes silent.
 SELECT set_config('idle_in_transaction_session_timeout', {{ bind.milliseconds }}::text, TRUE)

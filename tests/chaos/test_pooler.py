@@ -3,7 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from spotter.db.connection import connect
+import psycopg
+
 from testbed.chaos import audit, platform
 from testbed.chaos.host import Host
 from testbed.chaos.receiver import Receiver
@@ -28,7 +29,7 @@ def left_in_sessions(pooled):
     with ExitStack() as stack:
         left = []
         for _ in range(POOL_SIZE):
-            conn = stack.enter_context(connect(pooled))
+            conn = stack.enter_context(psycopg.connect(pooled, autocommit=True))
             stack.enter_context(conn.transaction())
             left += conn.execute(SESSION_STATE).fetchall()
         return left

@@ -109,7 +109,7 @@ def work(conn, dsn):
     """Workers in this process, whose only built-ins are the bundles given."""
 
     class Work:
-        def worker(self, apps, bundles=(), **options):
+        def worker(self, apps, bundles=(), dsn=dsn, **options):
             register_builtins(conn, bundles)
             return Worker(Options(dsn, apps=[app.folder for app in apps], **options), bundles)
 

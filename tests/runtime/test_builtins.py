@@ -2,11 +2,12 @@ import threading
 import time
 from datetime import UTC, datetime
 
+import httpx
 import pytest
 
 from spotter import Interrupted, NotFound, Spotter, SpotterError
-from spotter.runtime.builtins import Bundle, CoreEvent, SystemTask, register_builtins
-from spotter.runtime.worker import chores
+from spotter.runtime.builtins import Bundle, CoreEvent, Gauge, SystemTask, register_builtins
+from spotter.runtime.worker.monitoring import monitoring
 from spotter.runtime.worker.options import Options
 from spotter.runtime.worker.worker import Worker
 from testbed.processes import eventually
@@ -106,7 +107,7 @@ def test_an_exclusive_task_runs_one_at_a_time_outlives_its_lease_and_holds_up_no
     Spotter.enqueue_many(conn, "core", "short", [{}] * 20)
     eventually(lambda: statuses(conn, "short") == ["succeeded"] * 20)
     time.sleep(2.1)  # A whole lease, and then a round of reaping.
-    assert statuses(conn, "long") == ["running", "queued", "queued"]
+    assert sorted(statuses(conn, "long")) == ["queued", "queued", "running"]
 
     go.set()
     eventually(lambda: statuses(conn, "long") == ["succeeded"] * 3)
@@ -162,8 +163,21 @@ def test_a_system_task_that_loses_its_connection_is_retried(conn, work):
     work.drain(bundles=bundles, now=JUNE)
 
     task = Spotter.get_task(conn, task_id)
-    assert (task["status"], task["attempts"]) == ("queued", 1)
+    assert (task["status"], task["attempts"]) == ("queued", 0)
     assert "AdminShutdown" in task["system_log"][1]["error"]["message"]
+
+
+def test_a_bundle_adds_gauges_and_a_broken_one_hides_no_other(work, caplog):
+    def answer(db):
+        yield Gauge("spotter_answer", "From SQL", db.execute("SELECT 42.0").fetchone()[0])
+
+    caplog.set_level("INFO")
+    bundles = [Bundle(gauges=lambda db: db.execute("SELECT nonsense")), Bundle(gauges=answer)]
+    with monitoring(work.start(bundles=bundles), "127.0.0.1", 0):
+        address = f"http://127.0.0.1:{caplog.records[-1].fields['port']}/metrics"
+        for _ in range(2):
+            assert "spotter_answer 42.0" in httpx.get(address, trust_env=False).text
+    assert caplog.text.count("nonsense") == 1
 
 
 def test_a_preflight_check_can_refuse(work):
@@ -177,16 +191,6 @@ def test_a_preflight_check_can_refuse(work):
 def test_a_worker_refuses_built_ins_that_were_not_registered(dsn):
     with pytest.raises(SpotterError, match="spotter migrate"):
         Worker(Options(dsn, drain=True), only(SystemTask("new", print))).run()
-
-
-def test_a_running_worker_ends_when_the_schema_moves_on(conn, work, monkeypatch):
-    monkeypatch.setattr(chores, "_SECONDS_BETWEEN_TIDYING", 0)
-
-    def upgrade(db):
-        db.execute("UPDATE spotter_private.installation SET version = version + 1")
-
-    with pytest.raises(SpotterError, match="upgrade spotter-engine"):
-        work.worker([], only(preflight=upgrade)).run()
 
 
 def test_the_shipped_built_ins_drain_in_process(dsn, make_app):

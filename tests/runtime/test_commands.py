@@ -24,6 +24,8 @@ def test_the_manuals_walk_through_the_example(conn, dsn, cli):
     for line in blocks("runtime.md", "sh")[0].replace("\\\n", "").splitlines():
         printed = cli(*shlex.split(line)[1:], cwd=ROOT).stdout
     assert sorted(notices(conn)) == ["Noa moved -2.5 kg", "Your report is half done"]
+    [reminder] = Spotter.list_tasks(conn, status="queued")
+    assert reminder["data"] == {"text": "Ask how Noa is doing"}
     assert re.search(r"review_weigh_in +succeeded", printed)
 
     with psycopg.connect(dsn) as host:

@@ -84,6 +84,15 @@ def test_each_way_for_a_job_to_fail_is_named(app, work):
     assert app.task(later)["system_log"][-1]["delayMs"] == 60_000
 
 
+def test_a_retry_policy_covers_a_crash_but_not_a_reported_failure(app, work):
+    for task in app.manifest["tasks"]:
+        task["retry"] = {"backoffSeconds": 3600}
+    app.install()
+    app.enqueue_many("job", [{"exit": "out of disk"}, failure(code="CODEC", message="unknown")])
+    work.drain(app, docker=app.docker)
+    assert [task["status"] for task in app.tasks()] == ["queued", "failed"]
+
+
 def test_a_failure_of_the_engine_is_retried_and_not_blamed_on_the_job(app, work):
     cases = [
         {"exit": 125, "stderr": "Error response from daemon: toomanyrequests"},

@@ -156,7 +156,7 @@ def test_an_upgrade_keeps_schedules_and_registered_triggers_that_fit(conn, make_
         app.install()
     Spotter.unregister_trigger(conn, "gym", "x")
 
-    assert app.install() == {"slug": "gym", "upgraded": True, "cancelled": 1}
+    assert app.install() == {"slug": "gym", "upgraded": True, "cancelled": 1, "warnings": []}
     assert app.task(waiting)["status"] == "cancelled"
     assert [trigger["next_bucket"] for trigger in Spotter.list_triggers(conn, "gym")] == [bucket]
 

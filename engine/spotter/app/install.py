@@ -7,7 +7,7 @@ from pathlib import Path
 from spotter.app.builtins import bundles
 from spotter.coaching.install import put_in_force
 from spotter.coaching.library import Library
-from spotter.db.connection import Connection
+from spotter.db.connection import BULK_SECONDS, Connection, deadline
 from spotter.db.giving_way import giving_way
 from spotter.db.migrations import upgrading
 from spotter.runtime.builtins import register_builtins
@@ -33,4 +33,5 @@ def migrate(
             register_builtins(conn, bundles(sql_dir))
         return applied
 
-    return giving_way(conn, attempt, wait=wait, say=say)
+    with deadline(conn, BULK_SECONDS):
+        return giving_way(conn, attempt, wait=wait, say=say)

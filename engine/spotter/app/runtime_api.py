@@ -22,6 +22,8 @@ class RuntimeApi:
     list_apps = staticmethod(apps.list_apps)
     enable_app = staticmethod(apps.enable_app)
     disable_app = staticmethod(apps.disable_app)
+    pause_app = staticmethod(apps.pause_app)
+    resume_app = staticmethod(apps.resume_app)
     uninstall_app = staticmethod(apps.uninstall_app)
 
     register_trigger = staticmethod(triggers.register_trigger)
@@ -34,6 +36,7 @@ class RuntimeApi:
     get_task = staticmethod(tasks.get_task)
     list_tasks = staticmethod(tasks.list_tasks)
     retry_task = staticmethod(tasks.retry_task)
+    retry_tasks = staticmethod(tasks.retry_tasks)
     cancel_task = staticmethod(tasks.cancel_task)
     watch_tasks = staticmethod(tasks.watch_tasks)
 

@@ -1,15 +1,21 @@
 """`spotter run` and `spotter worker`: a worker with the built-ins, signals, logs and metrics."""
 
 import gc
+import os
 import signal
-from contextlib import ExitStack
+import threading
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
+from time import monotonic
 
 from spotter.app.builtins import bundles
 from spotter.coaching.messages.senders import SenderChoice
-from spotter.runtime.worker.logs import log_json_lines
+from spotter.runtime.worker.logs import log_json_lines, warning
 from spotter.runtime.worker.options import Options
 from spotter.runtime.worker.worker import Worker
+
+_SECONDS_TO_EXIT = 5.0
 
 
 def build_worker(options: Options, sql_dir: Path | None, sender: SenderChoice) -> Worker:
@@ -21,14 +27,33 @@ def serve(
 ) -> None:
     log_json_lines()
     worker = build_worker(options, sql_dir, sender)
+    ending: SimpleQueue[float] = SimpleQueue()
+    threading.Thread(target=_exit_in_time, args=(ending,), daemon=True).start()
+
+    def stop(*_: object) -> None:
+        worker.stop()
+        ending.put(options.grace + _SECONDS_TO_EXIT)
+
     for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: worker.stop())
+        signal.signal(number, stop)
     # Each batch allocates thousands of short-lived objects; by default that alone sets off
     # collection after collection.
     gc.set_threshold(20_000)
     with ExitStack() as stack:
+        stack.callback(ending.put, _SECONDS_TO_EXIT)
         if metrics:
             from spotter.runtime.worker.monitoring import monitoring
 
             stack.enter_context(monitoring(worker, *metrics))
         worker.run()
+
+
+def _exit_in_time(ending: SimpleQueue[float]) -> None:
+    """End the process by the earliest time asked for. Python itself would wait for a start that
+    hangs, and for any thread that a handler left behind."""
+    ends_at = ending.get() + monotonic()
+    with suppress(Empty):
+        while True:
+            ends_at = min(ends_at, ending.get(timeout=max(ends_at - monotonic(), 0)) + monotonic())
+    warning("the process did not end by itself; exiting")
+    os._exit(1)

@@ -17,12 +17,15 @@ def apps() -> None:
 def validate(path: Path, as_json: bool) -> None:
     """Check an app's folder, or a manifest alone. Needs no database."""
     from spotter.runtime.manifest_checks import read_manifest
+    from spotter.runtime.unknown_names import unknown_names
 
     manifest = read_manifest(path)
     counts = {"tasks": len(manifest.tasks), "triggers": len(manifest.triggers)}
+    warnings = list(unknown_names(manifest.as_json()))
     if as_json:
-        print_json({"slug": manifest.slug, "label": manifest.label, **counts})
+        print_json({"slug": manifest.slug, "label": manifest.label, **counts, "warnings": warnings})
     else:
+        _warn(warnings)
         say(f"{manifest.slug} is valid. Tasks: {counts['tasks']}. Triggers: {counts['triggers']}.")
 
 
@@ -38,6 +41,7 @@ def install(folder: Path, as_json: bool) -> None:
     if as_json:
         print_json(done)
         return
+    _warn(done["warnings"])
     say(f"{'Upgraded' if done['upgraded'] else 'Installed'} {done['slug']}.")
     if done["cancelled"]:
         say(f"Cancelled {done['cancelled']} unfinished tasks that it no longer declares.")
@@ -55,7 +59,8 @@ def list_(as_json: bool) -> None:
         print_json(found)
     else:
         print_table(
-            ["App", "Label", "Enabled", "Installed", "Tasks"], ([*a.values()] for a in found)
+            ["App", "Label", "Enabled", "Paused", "Installed", "Tasks"],
+            ([*a.values()] for a in found),
         )
 
 
@@ -84,9 +89,36 @@ def disable(slug: str) -> None:
 @apps.command()
 @click.argument("slug")
 @target.target_options
+def pause(slug: str) -> None:
+    """Start none of an app's tasks. Its events and schedules still make them."""
+    from spotter.runtime.apps import pause_app
+
+    pause_app(target.connection(), slug)
+    say(f"Paused {slug}.")
+
+
+@apps.command()
+@click.argument("slug")
+@target.target_options
+def resume(slug: str) -> None:
+    """Let a paused app's tasks run."""
+    from spotter.runtime.apps import resume_app
+
+    resume_app(target.connection(), slug)
+    say(f"Resumed {slug}.")
+
+
+@apps.command()
+@click.argument("slug")
+@target.target_options
 def uninstall(slug: str) -> None:
     """Remove an app and its triggers, and cancel its unfinished tasks."""
     from spotter.runtime.apps import uninstall_app
 
-    cancelled = uninstall_app(target.connection(), slug)
+    cancelled = uninstall_app(target.connection(bulk=True), slug)
     say(f"Uninstalled {slug}, and cancelled {cancelled} unfinished tasks.")
+
+
+def _warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        say(f"Warning: {warning}", err=True)

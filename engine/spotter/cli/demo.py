@@ -17,7 +17,7 @@ def demo(studios: int, trainees: int, seed: int) -> None:
     """Make a synthetic platform and watch it being swept. Refuses a database with real data."""
     from spotter.app.demo.story import STUDIO, Story
 
-    story = Story(target.connection(migrated=False), target.dsn())
+    story = Story(target.connection(migrated=False, bulk=True), target.dsn())
     _heading(f"Making {studios:,} studios with {trainees:,} trainees and four weeks of logs")
     story.begin(studios, trainees, seed)
 

@@ -8,7 +8,8 @@ from spotter.cli import target
 from spotter.cli.inline_json import data_option, read_data
 from spotter.cli.output import json_option, print_json, print_table, say
 
-_task_id = click.argument("task_id", metavar="ID", type=click.IntRange(1, 2**63 - 1))
+_ID = click.IntRange(1, 2**63 - 1)
+_task_id = click.argument("task_id", metavar="ID", type=_ID)
 
 
 @click.group()
@@ -89,14 +90,23 @@ def enqueue(app: str, task: str, data: str | None, as_json: bool, **options: Any
 
 
 @tasks.command()
-@_task_id
+@click.argument("task_id", metavar="[ID]", type=_ID, required=False)
+@click.option("--status", help="Retry all that are failed (the default), or cancelled.")
+@click.option("--app", help="Retry all of this app's, or those of `core`.")
+@click.option("--task", help="Retry all with this identifier.")
 @target.target_options
-def retry(task_id: int) -> None:
-    """Queue a failed or cancelled task again."""
-    from spotter.runtime.tasks import retry_task
+def retry(task_id: int | None, **filters: Any) -> None:
+    """Queue a failed or cancelled task again, or all that the options match."""
+    from spotter.runtime.tasks import retry_task, retry_tasks
 
-    retry_task(target.connection(), task_id)
-    say(f"Queued task {task_id} again.")
+    filters = {name: value for name, value in filters.items() if value is not None}
+    if bool(task_id) == bool(filters):
+        raise click.UsageError("give either an ID, or any of --status, --app and --task")
+    if task_id:
+        retry_task(target.connection(), task_id)
+        say(f"Queued task {task_id} again.")
+    else:
+        say(f"Tasks queued again: {retry_tasks(target.connection(bulk=True), **filters):,}.")
 
 
 @tasks.command()
@@ -112,7 +122,7 @@ def cancel(task_id: int) -> None:
 
 @tasks.command()
 @click.option("--app", help="Only this app's, or those of `core`.")
-@click.option("--id", "task_id", type=click.IntRange(1, 2**63 - 1), help="Only this task.")
+@click.option("--id", "task_id", type=_ID, help="Only this task.")
 @target.target_options
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 def watch(as_json: bool, **filters: Any) -> None:

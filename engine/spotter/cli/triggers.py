@@ -36,9 +36,12 @@ def register(app: str, file: BinaryIO, as_json: bool) -> None:
     """Add the event or schedule trigger in FILE (- for stdin), written as in a manifest."""
     from spotter.documents import read_json
     from spotter.runtime.triggers import register_trigger
+    from spotter.runtime.unknown_names import unknown_names_in
 
     trigger = read_json(file)
     trigger_id = register_trigger(target.connection(), app, trigger)
+    for warning in unknown_names_in(trigger, trigger["kind"]):
+        say(f"Warning: {warning}", err=True)
     if as_json:
         print_json({"id": trigger_id})
     else:

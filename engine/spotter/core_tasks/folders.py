@@ -16,7 +16,7 @@ from spotter.core_tasks.storage import (
     without_secrets,
 )
 from spotter.core_tasks.users import require_users
-from spotter.db.connection import Connection, atomic
+from spotter.db.connection import Connection, atomic, deadline
 from spotter.db.templates import sql
 from spotter.errors import InvalidInput, NotFound
 from spotter.runtime.events import emit
@@ -26,6 +26,7 @@ from spotter.runtime.tasks import enqueue
 if TYPE_CHECKING:
     from spotter.runtime.worker.task import SystemTaskRun
 
+_SECONDS_TO_COMPARE = 900  # One statement, whose time grows with the folder.
 _MOST_PROBLEMS = 20
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 # What phones and offices write, and Python's own table lacks in some versions.
@@ -115,7 +116,7 @@ def reindex_task(task: "SystemTaskRun") -> dict[str, Any]:
         folder = _folder(conn, folder_id)
     with retrying(task):
         listing = _listing(folder.url, lambda: check_stopping(task), force)
-    with task.transaction() as conn:
+    with task.transaction() as conn, deadline(conn, _SECONDS_TO_COMPARE):
         return _compare(conn, folder_id, folder, listing)
 
 

@@ -7,6 +7,7 @@ from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.errors import InvalidInput
 from spotter.runtime import registry
+from spotter.runtime.unknown_names import unknown_names
 
 
 def install_app(conn: Connection, folder: Path | str) -> dict[str, Any]:
@@ -27,7 +28,8 @@ def install_app(conn: Connection, folder: Path | str) -> dict[str, Any]:
         cancelled = registry.save(
             conn, slug, stored, manifest.subscribed_core_events, kinds, stored.get("triggers", [])
         )
-    return {"slug": slug, "upgraded": upgraded, "cancelled": cancelled}
+    warnings = list(unknown_names(stored))
+    return {"slug": slug, "upgraded": upgraded, "cancelled": cancelled, "warnings": warnings}
 
 
 def list_apps(conn: Connection) -> list[dict[str, Any]]:
@@ -35,12 +37,21 @@ def list_apps(conn: Connection) -> list[dict[str, Any]]:
 
 
 def enable_app(conn: Connection, slug: str) -> None:
-    _set_enabled(conn, slug, True)
+    _switch(conn, slug, enabled=True)
 
 
 def disable_app(conn: Connection, slug: str) -> None:
     """Its triggers stop firing, and its queued tasks wait."""
-    _set_enabled(conn, slug, False)
+    _switch(conn, slug, enabled=False)
+
+
+def pause_app(conn: Connection, slug: str) -> None:
+    """Its events and schedules still make tasks, which wait."""
+    _switch(conn, slug, paused=True)
+
+
+def resume_app(conn: Connection, slug: str) -> None:
+    _switch(conn, slug, paused=False)
 
 
 def uninstall_app(conn: Connection, slug: str) -> int:
@@ -51,10 +62,12 @@ def uninstall_app(conn: Connection, slug: str) -> int:
         return registry.declare_kinds(conn, slug, [])
 
 
-def _set_enabled(conn: Connection, slug: str, enabled: bool) -> None:
+def _switch(
+    conn: Connection, slug: str, enabled: bool | None = None, paused: bool | None = None
+) -> None:
     with registry.changing(conn, slug):
         registry.installed(conn, slug)
-        sql("runtime/apps#set_enabled").run(conn, slug=slug, enabled=enabled)
+        sql("runtime/apps#switch").run(conn, slug=slug, enabled=enabled, paused=paused)
 
 
 def _require_registered_triggers_fit(conn: Connection, slug: str, manifest: Any) -> None:

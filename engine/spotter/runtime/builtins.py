@@ -1,6 +1,6 @@
 """How other layers give the runtime the engine's own events, tasks and triggers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -29,12 +29,23 @@ class SystemTask:
     """One at a time across all processes; the rest wait."""
     crash_free: bool = False
     """It cannot be what kills a process, so a lost lease never uses one of its attempts."""
+    never_gives_up: bool = False
+    """Like a passing fault, any error but `NotFound` and `TaskError` is retried for ever."""
     concurrency: int = 4
     """The most that one process runs at once, in threads that no other kind of task uses."""
     probe: Callable[[Connection, datetime | None], bool] | None = None
     """Says whether there is due work, all of which one run of the handler must do."""
     at_startup: bool = False
     """Enqueued when `spotter run` starts, unless one is waiting or running."""
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """One figure for /metrics."""
+
+    name: str
+    description: str
+    value: float
 
 
 @dataclass(frozen=True)
@@ -46,6 +57,8 @@ class Bundle:
     triggers: Sequence[Mapping[str, Any]] = ()
     preflight: Callable[[Connection], None] | None = None
     """Called when a worker starts, which it stops by raising a `SpotterError`."""
+    gauges: Callable[[Connection], Iterable[Gauge]] | None = None
+    """Called at each scrape of /metrics, on an autocommit connection."""
 
 
 _OWN_EVENTS = [CoreEvent(f"{kind}_task_enqueued", True) for kind in ("serverless", "docker")]

@@ -174,6 +174,7 @@ class ScheduleTrigger(_Trigger):
     kind: Literal["schedule"]
     trigger_key: Name
     config: ScheduleConfig
+    overlap: Literal["allow", "skip"] = "allow"
 
 
 class UserScope(Model):
@@ -209,12 +210,17 @@ class Handler(Model):
         return _known(name, info, "workers", "is not in runtimeWorkers") if info.data else name
 
 
+class RetryPolicy(Model):
+    backoff_seconds: float = Field(ge=0, le=86400)
+
+
 class TaskDefinition(Model):
     identifier: Identifier
     label: Name
     description: str
     handler: Handler
     timeout_seconds: float = Field(300, gt=0, le=30 * 86400)
+    retry: RetryPolicy | None = None
 
 
 class RuntimeWorker(Model):

@@ -1,6 +1,6 @@
 """Checking manifests and their parts, and reporting every error at once with its path."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -67,9 +67,10 @@ def check_trigger(trigger: Any, manifest: Any) -> dict[str, Any]:
     return dict(_check(Trigger, trigger, _declared(manifest), "the trigger").as_json())
 
 
-def check_chains(chains: dict[str, Any]) -> dict[str, Any]:
+def check_chains(chains: dict[str, Any], tasks: Collection[str] | None) -> dict[str, Any]:
     encode(chains, "the chain")
-    return dict(_check(Chains, chains, None, "the chain").as_json())
+    declared = None if tasks is None else Declared(tasks)
+    return dict(_check(Chains, chains, declared, "the chain").as_json())
 
 
 @cache

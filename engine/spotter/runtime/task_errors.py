@@ -33,6 +33,10 @@ class Retry(TaskError):
         self.delay = delay
 
 
+class JobCrashed(TaskError):
+    """A container job ended without saying why: to its retry policy, an exception."""
+
+
 class Interrupted(Exception):
     """Raised by a handler that sees `task.stopping` set: hand the task back, using no attempt."""
 

@@ -1,7 +1,7 @@
 """Starting, reading and steering tasks."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
@@ -62,7 +62,9 @@ def enqueue_many(
     keys = None if idempotency_keys is None else list(idempotency_keys)
     if keys is not None and len(keys) != len(texts):
         raise InvalidInput("give one idempotency key for each item")
-    chains = _checked_chains(on_complete, on_progress)
+    chains = {
+        name: dumps(chain) for name, chain in checked_chains(on_complete, on_progress).items()
+    }
     parts = list(batches(texts))
     ids: list[int] = []
     with refusals(conn, statements=len(parts)):
@@ -72,7 +74,7 @@ def enqueue_many(
                 app=app,
                 task=task,
                 data=as_list(part),
-                delay=_as_interval(delay),
+                delay=as_interval(delay),
                 idempotency_keys=keys and keys[len(ids) : len(ids) + len(part)],
                 on_complete=chains.get("onComplete"),
                 on_progress=chains.get("onProgress"),
@@ -111,15 +113,26 @@ def retry_task(conn: Connection, task_id: int) -> None:
     task = get_task(conn, task_id)
     if task["attempts"] == 0 and (task["error"] or {}).get("code") == INVALID_DATA:
         raise InvalidInput(f"task {task_id} has no data to run with: {task['error']['message']}")
-    if not sql("runtime/tasks#retry").row(conn, id=task_id):
+    if not _retry(conn, task["status"], task_id=task_id):
         raise InvalidInput(
             f"task {task_id} is {task['status']}; only a failed or cancelled task "
             "that its app still declares can be retried"
         )
 
 
+def retry_tasks(
+    conn: Connection, *, status: str = "failed", app: str | None = None, task: str | None = None
+) -> int:
+    """Queue again every such task that can run. Returns how many there were."""
+    if status not in ("failed", "cancelled"):
+        raise InvalidInput("only failed or cancelled tasks can be retried")
+    if not (kinds := sql("runtime/tasks#find_kinds").value(conn, app=app, task=task)):
+        raise NotFound(f"there is no task {app or '*'}:{task or '*'}")
+    return _retry(conn, status, kinds=kinds)
+
+
 def cancel_task(conn: Connection, task_id: int) -> None:
-    """End a queued or running task without firing its chain."""
+    """End a queued or running task without firing its chain, and free its idempotency key."""
     get_task(conn, task_id)
     if not sql("runtime/tasks#cancel").value(conn, id=task_id):
         raise InvalidInput(f"task {task_id} has already ended: {get_task(conn, task_id)['status']}")
@@ -145,6 +158,13 @@ def watch_tasks(
             sql("runtime/tasks#unwatch").run(conn, **watcher)
 
 
+def _retry(
+    conn: Connection, status: str, *, task_id: int | None = None, kinds: list[int] | None = None
+) -> int:
+    retry = sql("runtime/tasks#retry")
+    return retry.run(conn, id=task_id, status=status, kinds=kinds, unrunnable=INVALID_DATA).rowcount
+
+
 def _updates(conn: Connection, watcher: dict[str, Any], timeout: float | None) -> Iterator[Any]:
     heard = time.monotonic()
     while True:
@@ -157,16 +177,18 @@ def _updates(conn: Connection, watcher: dict[str, Any], timeout: float | None) -
             time.sleep(_WATCH_INTERVAL)
 
 
-def _checked_chains(on_complete: Chain, on_progress: Chain) -> dict[str, str]:
+def checked_chains(
+    on_complete: Chain, on_progress: Chain, tasks: Collection[str] | None = None
+) -> dict[str, Any]:
+    """Given `tasks`, the chains may name only those."""
     if not on_complete and not on_progress:
         return {}
     from spotter.runtime.manifest_checks import check_chains  # Loads pydantic.
 
-    checked = check_chains({"onComplete": on_complete or [], "onProgress": on_progress or []})
-    return {name: dumps(chain) for name, chain in checked.items()}
+    return check_chains({"onComplete": on_complete or [], "onProgress": on_progress or []}, tasks)
 
 
-def _as_interval(delay: float | timedelta | None) -> timedelta | None:
+def as_interval(delay: float | timedelta | None) -> timedelta | None:
     if delay is None or isinstance(delay, timedelta):
         return delay
     try:

@@ -1,6 +1,19 @@
 """Conditions and data templates: a subset of JavaScript expressions, over plain JSON."""
 
-from spotter.runtime.expressions.compiling import Scope, compile_condition, compile_template
+from spotter.runtime.expressions.compiling import (
+    Scope,
+    compile_condition,
+    compile_template,
+    condition_names,
+    template_names,
+)
 from spotter.runtime.expressions.values import ExpressionError
 
-__all__ = ["ExpressionError", "Scope", "compile_condition", "compile_template"]
+__all__ = [
+    "ExpressionError",
+    "Scope",
+    "compile_condition",
+    "compile_template",
+    "condition_names",
+    "template_names",
+]

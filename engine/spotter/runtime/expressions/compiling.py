@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -58,6 +58,22 @@ def compile_template(template: Any) -> Callable[[Scope], Any]:
     return render
 
 
+def condition_names(text: str) -> set[str]:
+    """What a valid condition reads from its scope."""
+    from spotter.runtime.expressions.parser import names  # Loads lark.
+
+    return names(text)
+
+
+def template_names(template: Any) -> set[str]:
+    if isinstance(template, str):
+        return set().union(*_pieces(template, condition_names)[1::2])
+    members = template.values() if isinstance(template, dict) else template
+    return (
+        set().union(*map(template_names, members)) if isinstance(template, dict | list) else set()
+    )
+
+
 @lru_cache(maxsize=4096)
 def _expression(text: str) -> Callable[[Scope], Any]:
     from spotter.runtime.expressions.parser import parse  # Loads lark.
@@ -66,20 +82,20 @@ def _expression(text: str) -> Callable[[Scope], Any]:
 
 
 def _text(text: str) -> Callable[[Scope], Any]:
-    pieces = [piece for piece in _pieces(text) if piece]
+    pieces = [piece for piece in _pieces(text, _expression) if piece]
     if len(pieces) == 1 and callable(only := pieces[0]):
         return lambda scope: _as_json(only(scope))
     return lambda scope: join((p if isinstance(p, str) else p(scope) for p in pieces), "", _in_text)
 
 
-def _pieces(text: str) -> Iterator[str | Callable[[Scope], Any]]:
-    position = 0
+def _pieces(text: str, read: Callable[[str], Any]) -> list[Any]:
+    """In turn, plain text and what `read` makes of a placeholder."""
+    pieces, position = [], 0
     while (start := text.find("{{", position)) >= 0:
-        yield text[position:start]
         end = _closing(text, start + 2)
-        yield _expression(text[start + 2 : end])
+        pieces += [text[position:start], read(text[start + 2 : end])]
         position = end + 2
-    yield text[position:]
+    return [*pieces, text[position:]]
 
 
 def _closing(text: str, start: int) -> int:

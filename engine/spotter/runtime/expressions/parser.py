@@ -52,6 +52,12 @@ def parse(text: str) -> Evaluate:
         raise ExpressionError(f"unexpected {text[at : at + 20]!r} at character {at + 1}") from None
 
 
+def names(text: str) -> set[str]:
+    """What a valid expression reads from its scope."""
+    found = _parser().parse(text).find_data("name")
+    return {str(node.children[0]) for node in found} - _LITERALS.keys()
+
+
 @cache
 def _parser() -> Lark:
     return Lark.open("grammar.lark", rel_to=__file__, parser="lalr")

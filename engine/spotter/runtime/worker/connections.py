@@ -8,15 +8,8 @@ from contextlib import contextmanager, suppress
 import psycopg
 from psycopg.pq import TransactionStatus
 
-from spotter.db.connection import Connection, Unreachable, connect, describe
-
-TRANSIENT = (
-    Unreachable,
-    psycopg.OperationalError,
-    psycopg.errors.IdleInTransactionSessionTimeout,
-    psycopg.errors.ReadOnlySqlTransaction,
-)
-"""Failures that the same work may get past later: a restart, a failover, a deadlock."""
+from spotter.db.connection import Connection, connect, describe
+from spotter.db.faults import is_stale_plan
 
 _MOST_IDLE = 8
 
@@ -38,8 +31,13 @@ class Pool:
         conn = self._take()
         try:
             yield conn
-        except psycopg.errors.ReadOnlySqlTransaction:
-            conn.close()  # Its server was demoted; the DSN may lead to the new primary.
+        except psycopg.Error as error:
+            # What broke this one has most likely broken the idle ones: a dead path, a changed
+            # column, or a demoted server, whose DSN may now lead to the new primary.
+            demoted = isinstance(error, psycopg.errors.ReadOnlySqlTransaction)
+            if conn.closed or demoted or is_stale_plan(error):
+                conn.close()
+                self._close_idle()
             raise
         finally:
             clean = conn.info.transaction_status == TransactionStatus.IDLE and conn.autocommit
@@ -50,6 +48,9 @@ class Pool:
 
     def close(self) -> None:
         self._closed = True
+        self._close_idle()
+
+    def _close_idle(self) -> None:
         with suppress(IndexError):
             while True:
                 self._idle.pop().close()

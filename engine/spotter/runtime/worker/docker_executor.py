@@ -14,7 +14,7 @@ from spotter.errors import InvalidInput
 from spotter.runtime.expressions.values import to_number
 from spotter.runtime.manifest import ContainerProfile, ExecWorker
 from spotter.runtime.payloads import MAX_BYTES, dumps
-from spotter.runtime.task_errors import Interrupted, Retry, TaskError
+from spotter.runtime.task_errors import Interrupted, JobCrashed, Retry, TaskError
 from spotter.runtime.worker.task import Task
 
 _MAX_LINE = 6 * MAX_BYTES + 4096  # The largest result, with every character escaped.
@@ -83,7 +83,7 @@ class DockerJob:
         ending += f": {said}" if said else ""
         if engine_failed:
             return _unavailable(task, f"{self._program[0]} {ending}", {"exitCode": status})
-        return TaskError(f"the job {ending}", code="DOCKER_EXIT", details={"exitCode": status})
+        return JobCrashed(f"the job {ending}", code="DOCKER_EXIT", details={"exitCode": status})
 
     def _arguments(self, name: str) -> list[str]:
         options = ["--rm", "--interactive", "--name", name]

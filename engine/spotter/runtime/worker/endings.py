@@ -2,23 +2,32 @@
 
 import json
 import traceback
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, NamedTuple
 
 import psycopg
 
 from spotter.backoff import backoff
-from spotter.errors import InvalidInput, SpotterError
+from spotter.db.connection import Unreachable
+from spotter.db.faults import PassingFault, is_passing
+from spotter.errors import InvalidInput, NotFound, SpotterError
 from spotter.runtime.payloads import dumps, encode, storable
-from spotter.runtime.task_errors import Interrupted, Retry, TaskError
-from spotter.runtime.worker.connections import TRANSIENT, cause
+from spotter.runtime.task_errors import Interrupted, JobCrashed, Retry, TaskError
+from spotter.runtime.worker.connections import cause
 from spotter.runtime.worker.task import SystemTaskRun, Task
 
 MAX_RETRY_DELAY = timedelta(days=30)
 
+# A setback is retried soon, since most are brief. The cap on a passing fault is how long work may
+# stay idle once that is over; a lasting error needs a person, and so gets a longer one.
+_FIRST_SETBACK_DELAY = 0.1
+_LONGEST_PASSING_DELAY = 3.0
+_LONGEST_LASTING_DELAY = 60.0
+
 Error = dict[str, Any]
 
-Final = tuple[Task, str, str, list[str] | None]
+Final = tuple[Task, str, str, Sequence[str]]
 """The task, its result and its error as JSON, and its children. A plain tuple is quickest."""
 
 
@@ -28,6 +37,12 @@ class Requeue(NamedTuple):
     """Whether the attempt counts."""
     error: Error | None = None
     delay_ms: float | None = None
+    routine: bool = False
+    """Its error was expected, as a busy studio is."""
+
+    @property
+    def is_setback(self) -> bool:
+        return self.error is not None and not self.used
 
 
 Ending = Final | Requeue
@@ -39,14 +54,14 @@ def succeeded(task: Task, result: Any) -> Ending:
     except InvalidInput as error:
         return failed(task, _error("INVALID_RESULT", str(error)))
     if task.chains is None:
-        return task, text, "null", None
+        return task, text, "null", task.enqueued
     state = {"success": True, "result": json.loads(text), "error": None}
-    return task, text, "null", task.children("onComplete", state, {})
+    return task, text, "null", [*task.enqueued, *task.children("onComplete", state, {})]
 
 
 def failed(task: Task, error: Error) -> Ending:
     state = {"success": False, "result": None, "error": error}
-    return task, "null", dumps(error), task.children("onComplete", state, {})
+    return task, "null", dumps(error), [*task.enqueued, *task.children("onComplete", state, {})]
 
 
 def refused(task: Task) -> Ending:
@@ -55,7 +70,7 @@ def refused(task: Task) -> Ending:
 
 def timed_out(task: Task) -> Ending:
     message = f"the task timed out after {task.lease.kind.timeout:g} s"
-    return failed(task, _error("TIMEOUT", message))
+    return _by_its_policy(task, _error("TIMEOUT", message))
 
 
 def raised(task: Task, exception: BaseException) -> Ending:
@@ -64,16 +79,40 @@ def raised(task: Task, exception: BaseException) -> Ending:
         return Requeue(task)
     error = _described(exception)
     if isinstance(exception, Retry):
-        delay = exception.delay
-    elif isinstance(exception, TRANSIENT) and (is_system or exception is task.outage):
-        delay = backoff(task.attempt, first=1, most=60)
-    else:
+        return _retried(task, error, exception.delay)
+    if is_system and is_passing(exception):
+        routine = isinstance(exception, PassingFault) and not isinstance(exception, Unreachable)
+        return _set_back(task, error, _LONGEST_PASSING_DELAY, routine)
+    if exception is task.outage:
+        return _retried(task, error, backoff(task.attempt, first=1, most=60))
+    final = (TaskError, NotFound) if is_system else TaskError
+    if isinstance(exception, final) and not isinstance(exception, JobCrashed):
         return failed(task, error)
+    return _by_its_policy(task, error)
+
+
+def _by_its_policy(task: Task, error: Error) -> Ending:
+    """For an exception or a timeout."""
+    kind = task.lease.kind
+    if kind.never_gives_up:
+        return _set_back(task, error, _LONGEST_LASTING_DELAY)
+    if kind.retry_backoff is None:
+        return failed(task, error)
+    most = MAX_RETRY_DELAY.total_seconds()
+    return _retried(task, error, backoff(task.attempt, first=kind.retry_backoff, most=most))
+
+
+def _set_back(task: Task, error: Error, most: float, routine: bool = False) -> Ending:
+    delay = backoff((task.setbacks or 0) + 1, first=_FIRST_SETBACK_DELAY, most=most)
+    return Requeue(task, False, error, delay * 1000, routine)
+
+
+def _retried(task: Task, error: Error, delay: float | timedelta) -> Ending:
     seconds = delay.total_seconds() if isinstance(delay, timedelta) else delay
     if not isinstance(seconds, int | float) or not 0 <= seconds <= MAX_RETRY_DELAY.total_seconds():
         message = f"a retry delay must be 0 to {MAX_RETRY_DELAY.days} days ({error['message']})"
         return failed(task, _error("INVALID_RETRY_DELAY", message))
-    if task.attempt >= task.lease.limits.attempts:
+    if task.attempt >= task.lease.context.limits.attempts:
         return failed(task, error)
     return Requeue(task, True, error, seconds * 1000)
 

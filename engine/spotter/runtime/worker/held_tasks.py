@@ -1,44 +1,43 @@
 """The tasks that this worker holds: claiming them, keeping their leases, recording their end."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 from itertools import repeat
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from time import monotonic
-from typing import Any
 
-import psycopg
-
-from spotter.db.connection import Connection
+from spotter.db.connection import Connection, deadline
 from spotter.db.templates import sql
+from spotter.environment import database_timeout
 from spotter.runtime.payloads import BATCH_BYTES, dumps
 from spotter.runtime.reactions import as_list
 from spotter.runtime.registry import CORE
-from spotter.runtime.worker import logs
-from spotter.runtime.worker.connections import Pool
+from spotter.runtime.worker.context import Context
 from spotter.runtime.worker.endings import Ending, Final, Requeue
-from spotter.runtime.worker.lanes import MAX_BATCH, START, Lane
-from spotter.runtime.worker.options import Options
-from spotter.runtime.worker.task import Lease, SystemTaskRun, Task
+from spotter.runtime.worker.lanes import MAX_BATCH, Lane
+from spotter.runtime.worker.lease import Lease
+from spotter.runtime.worker.tally import Tally
+from spotter.runtime.worker.task import SystemTaskRun, Task
+
+_SECONDS_PER_WAIT = 0.2
 
 
 class HeldTasks:
     """`claim`, `settle` and `renew` are each called from one thread."""
 
-    def __init__(self, options: Options, pool: Pool, wake: Callable[[], None]) -> None:
+    def __init__(self, context: Context, wake: Callable[[], None]) -> None:
         self.lanes: list[Lane] = []
         self.endings: SimpleQueue[Ending | None] = SimpleQueue()
-        self.totals: Counter[tuple[str, str, str]] = Counter()
-        """Attempts ended, by app, task and outcome."""
-        self.limits: Any = None
-        self._options = options
-        self._pool = pool
+        self.tally = Tally(context.troubles)
+        self._context = context
+        self._options = options = context.options
+        self._pool = context.pool
         self._wake = wake
         self._lease_time = timedelta(seconds=options.lease)
         self._held: dict[Lease, Lane] = {}
-        self._renewed_at = monotonic()
+        self._renewed_at = self._settled_at = monotonic()
+        self._patience = max(database_timeout(), options.lease)
         self._finals: list[Final] = []
         self._requeues: list[Requeue] = []
         self._ended: Counter[Lease] = Counter()
@@ -50,47 +49,25 @@ class HeldTasks:
         return [(lane, task) for lane in self.lanes for task in lane.running.copy()]
 
     def claim(self, conn: Connection) -> bool:
-        """Fill the lanes. False if that found nothing, having looked from the head of the queue."""
+        """Fill the lanes. False if that found nothing, having looked from the floors."""
         if self._options.isolated:
             return self.is_empty() and any(self._claim(conn, [lane]) for lane in self.lanes)
         return self._claim(conn, self.lanes)
 
-    def settle(self) -> bool:
+    def settle(self) -> None:
         """Wait for outcomes and record them. After a failure, the next call repeats the batch."""
-        if not self._ended and not self._gather():
-            return False
-        ended, finals, now = self._ended, self._finals, self._options.now
-        spent = [lease for lease, count in ended.items() if lease.unsettled == count]
-        with self._pool.connection() as conn:
-            if self._requeues:
-                returns = dumps([_as_return(*requeue) for requeue in self._requeues])
-                sql("runtime/worker#requeue").run(conn, returns=returns, now=now)
-            refused = sql("runtime/worker#finish").value(
-                conn,
-                ids=_array([final[0].id for final in finals]),
-                leases=_array([final[0].lease.id for final in finals]),
-                results=as_list([final[1] for final in finals]),
-                errors=as_list([final[2] for final in finals]),
-                children=as_list([child for final in finals for child in final[3] or ()]),
-                events=as_list([event for final in finals for event in final[0].emitted]),
-                spent=_array([lease.id for lease in spent]),
-                now=now,
-            )
-        self._account(set(refused))
-        for lease, count in ended.items():
-            lease.unsettled -= count
-            self._held[lease].settled += count
-        for lease in spent:
-            del self._held[lease]
-        self._finals, self._requeues, self._ended = [], [], Counter()
-        self._wake()
-        return True
+        if self._ended or self._gather():
+            self._record()
+        self._settled_at = monotonic()
 
     def renew(self) -> None:
         """The heartbeat. It also stops the running tasks that are no longer ours."""
         running, began = self.running(), monotonic()
+        if began - self._settled_at > self._patience:
+            return  # No outcome gets through, so the tasks are better off with another worker.
         if leases := [lease.id for lease in self._held.copy()]:
-            with self._pool.connection() as conn:
+            # A hung connection must leave time to renew on another.
+            with self._pool.connection() as conn, deadline(conn, max(self._options.lease / 3, 1)):
                 ids = [task.id for _, task in running]
                 held = set(
                     sql("runtime/worker#renew").rows(
@@ -104,13 +81,16 @@ class HeldTasks:
 
     def patrol(self) -> None:
         for lane in self.lanes:
-            lane.patrol()
+            if lane.patrol():
+                self._wake()
         if monotonic() - self._renewed_at > self._options.lease:
             for _, task in self.running():  # Cut off for so long that another worker may have them.
                 task.stopping.set()
 
     def _claim(self, conn: Connection, lanes: Sequence[Lane]) -> bool:
-        asked = [(lane, lane.cursor, room) for lane in lanes if (room := lane.room()) > 0]
+        asked = [
+            (lane, lane.cursor or lane.floor, room) for lane in lanes if (room := lane.room()) > 0
+        ]
         if not asked:
             return False
         wishes = [
@@ -118,32 +98,39 @@ class HeldTasks:
                 "kind": lane.kind_id,
                 "suspect": lane.suspect,
                 "most": room,
-                "after_at": at,
+                "after_at": at.isoformat(),
                 "after_id": id,
             }
             for lane, (at, id), room in asked
         ]
-        options = self._options
-        values = (dumps(wishes), options.name, self._lease_time, options.now)
-        cursor = psycopg.RawCursor(conn, row_factory=psycopg.rows.tuple_row)
-        # Binary results spare both sides the quoting of arrays of JSON.
-        claim = sql("runtime/worker#claim").text.encode()
-        batches = cursor.execute(claim, values, binary=True).fetchall()
+        batches = sql("runtime/worker#claim").binary_rows(
+            conn,
+            wishes=dumps(wishes),
+            worker=self._options.name,
+            lease_time=self._lease_time,
+            now=self._options.now,
+            stamp=self._context.stamp,
+        )
+        resumed = any(lane.cursor for lane, _, _ in asked)
         for lane, _, _ in asked:
-            lane.cursor = START
+            lane.cursor = None
         for number, lease_id, last_at, last_id, *columns in batches:
             lane, _, room = asked[number]
             count = len(columns[0])
-            lease = Lease(lease_id, lane.kind, options, self.limits, self._pool, count)
+            lease = Lease(lease_id, lane.kind, self._context, count)
             self._held[lease] = lane
             if count == room:
                 lane.cursor = (last_at, last_id)
             make = SystemTaskRun if lane.kind.owner == CORE else Task
             lane.add(map(make, repeat(lease), *columns), count)
-        return bool(batches) or any(position != START for _, position, _ in asked)
+        return bool(batches) or resumed
 
     def _gather(self) -> bool:
-        size, ending = 0, self.endings.get()
+        size = 0
+        try:
+            ending = self.endings.get(timeout=_SECONDS_PER_WAIT)
+        except Empty:
+            return False
         while ending is not None:
             if isinstance(ending, Requeue):
                 self._requeues.append(ending)
@@ -152,7 +139,7 @@ class HeldTasks:
                 task, result, error, children = ending
                 size += len(result) + len(error)
                 if children or task.emitted:
-                    size += sum(map(len, children or ())) + sum(map(len, task.emitted))
+                    size += sum(map(len, children)) + sum(map(len, task.emitted))
             if self.endings.empty() or size > BATCH_BYTES or len(self._finals) >= 2 * MAX_BATCH:
                 break
             ending = self.endings.get()
@@ -167,54 +154,52 @@ class HeldTasks:
         self._wake()
         return True
 
+    def _record(self) -> None:
+        ended, finals, now = self._ended, self._finals, self._options.now
+        spent = [lease for lease, count in ended.items() if lease.unsettled == count]
+        with self._pool.connection() as conn:
+            if self._requeues:
+                returns = dumps([_as_return(requeue) for requeue in self._requeues])
+                sql("runtime/worker#requeue").run(conn, returns=returns, now=now)
+            refused = sql("runtime/worker#finish").value(
+                conn,
+                ids=_array([final[0].id for final in finals]),
+                leases=_array([final[0].lease.id for final in finals]),
+                results=as_list([final[1] for final in finals]),
+                errors=as_list([final[2] for final in finals]),
+                children=as_list([child for final in finals for child in final[3]]),
+                events=as_list([event for final in finals for event in final[0].emitted]),
+                spent=_array([lease.id for lease in spent]),
+                now=now,
+            )
+        self.tally.add(finals, self._requeues, set(refused))
+        for lease, count in ended.items():
+            lease.unsettled -= count
+            self._held[lease].settled += count
+        for lease in spent:
+            del self._held[lease]
+        self._finals, self._requeues, self._ended = [], [], Counter()
+        self._wake()
+
     def _drop_superseded(self) -> None:
         """Effects name their task, so a batch may hold only a task's latest attempt."""
         latest: dict[int, Final] = {}
         for final in self._finals:
             if (rival := latest.setdefault(final[0].id, final)) is not final:
                 stale, latest[final[0].id] = sorted((rival, final), key=lambda f: f[0].lease.id)
-                self._note(stale[0], "refused", {})
+                self.tally.note(stale[0], "refused", {})
         self._finals = list(latest.values())
 
-    def _account(self, refused: set[int]) -> None:
-        successes = Counter(
-            [
-                task.lease.kind
-                for task, _, error, _ in self._finals
-                if error == "null" and task.id not in refused
-            ]
-        )
-        for kind, count in successes.items():
-            self.totals[kind.owner, kind.identifier, "succeeded"] += count
-            logs.info("tasks succeeded", app=kind.owner, task=kind.identifier, count=count)
-        if successes.total() < len(self._finals):
-            for task, _, error, _ in self._finals:
-                if task.id in refused:
-                    self._note(task, "refused", {})
-                elif error != "null":
-                    self._note(task, "failed", json.loads(error))
-        for requeue in self._requeues:
-            if requeue.error:
-                self._note(requeue.task, "requeued", requeue.error)
 
-    def _note(self, task: Task, outcome: str, error: dict[str, str]) -> None:
-        kind = task.lease.kind
-        self.totals[kind.owner, kind.identifier, outcome] += 1
-        logs.warning(
-            "outcome refused: the task is no longer held"
-            if outcome == "refused"
-            else f"task {outcome}",
-            app=kind.owner,
-            task=kind.identifier,
-            id=task.id,
-            attempt=task.attempt,
-            code=error.get("code"),
-            error=error.get("message"),
-        )
-
-
-def _as_return(task: Task, used: bool, error: Any, delay: float | None) -> dict[str, object]:
-    return {"id": task.id, "lease": task.lease.id, "used": used, "error": error, "delay_ms": delay}
+def _as_return(requeue: Requeue) -> dict[str, object]:
+    return {
+        "id": requeue.task.id,
+        "lease": requeue.task.lease.id,
+        "used": requeue.used,
+        "setback": requeue.is_setback,
+        "error": requeue.error,
+        "delay_ms": requeue.delay_ms,
+    }
 
 
 def _array(numbers: list[int]) -> str:

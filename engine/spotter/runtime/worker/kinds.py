@@ -8,12 +8,13 @@ from spotter.db.connection import Connection
 from spotter.errors import NotFound, SpotterError
 from spotter.runtime import registry
 from spotter.runtime.builtins import SystemTask
+from spotter.runtime.worker.lease import Kind
 from spotter.runtime.worker.options import Options
-from spotter.runtime.worker.task import Kind
 
 
 def system_kinds(tasks: Sequence[SystemTask]) -> Iterator[Kind]:
     executor = {"type": "system", "metadata": {}}
+    siblings = {task.identifier for task in tasks}
     for task in tasks:
         yield Kind(
             registry.CORE,
@@ -23,6 +24,8 @@ def system_kinds(tasks: Sequence[SystemTask]) -> Iterator[Kind]:
             task.concurrency,
             task.timeout,
             task.exclusive,
+            never_gives_up=task.never_gives_up,
+            siblings=siblings,
         )
 
 
@@ -63,4 +66,6 @@ def app_kinds(conn: Connection, options: Options) -> Iterator[Kind]:
                 options.concurrency,
                 task.timeout_seconds,
                 env=MappingProxyType(env),
+                retry_backoff=task.retry.backoff_seconds if task.retry else None,
+                siblings={sibling.identifier for sibling in manifest.tasks},
             )

@@ -6,16 +6,19 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from datetime import UTC, datetime
 from queue import Empty, SimpleQueue
 from time import monotonic, sleep
 from typing import Any
 
 from spotter.runtime.worker import endings
 from spotter.runtime.worker.endings import Ending, Requeue
-from spotter.runtime.worker.task import Kind, Task
+from spotter.runtime.worker.lease import Kind
+from spotter.runtime.worker.task import Task
 
 MAX_BATCH = 1000
-START = ("-infinity", 0)
+Place = tuple[datetime, int]
+"""In the queue's order: a `run_at`, and an id."""
 
 # A lane claims ahead only what its handlers would get through in this many seconds,
 _LOOK_AHEAD = 0.05
@@ -32,7 +35,11 @@ class Lane(ABC):
         self.kind = kind
         self.kind_id = kind_id
         self.suspect = suspect
-        self.cursor: tuple[str, int] = START
+        self.floor: Place = (datetime.min.replace(tzinfo=UTC), 0)
+        self.cursor: Place | None = None
+        """Where the last full batch ended. Without one, a claim starts at the floor."""
+        self.lingering: list[Any] = []
+        """Threads or coroutines that were abandoned but have not ended. Each keeps its slot."""
         self.running: dict[Task, tuple[float, Any]] = {}
         """Each task's start, and the thread or coroutine that runs it."""
         self.claimed = self.reported = self.settled = 0
@@ -43,15 +50,23 @@ class Lane(ABC):
         self._consumers = 0
         self._lock = threading.Lock()
         self._pace = _STALE
-        self._claimed_at = 0.0
+        self._claimed_at = self._abandoned_at = 0.0
+
+    def usable_slots(self) -> int:
+        return self._slots - len(self.lingering)
+
+    def stuck_for(self) -> float:
+        """Seconds for which abandoned handlers have held every slot."""
+        return monotonic() - self._abandoned_at if self.usable_slots() <= 0 else 0
 
     def room(self) -> int:
         """How many tasks to claim now."""
         unsettled = self.claimed - self.settled
-        if self._one_at_a_time:
-            return 1 - unsettled
-        ahead = int(min(_LOOK_AHEAD * self._slots / max(self._pace, 1e-6), MAX_BATCH))
-        room = min(self._slots + ahead - (self.claimed - self.reported), MAX_BATCH)
+        slots = self.usable_slots()
+        if self._one_at_a_time or slots <= 0:
+            return slots - unsettled
+        ahead = int(min(_LOOK_AHEAD * slots / max(self._pace, 1e-6), MAX_BATCH))
+        room = min(slots + ahead - (self.claimed - self.reported), MAX_BATCH)
         return room if room > ahead // 2 and unsettled <= 2 * MAX_BATCH + self._slots else 0
 
     def add(self, tasks: Iterable[Task], count: int) -> None:
@@ -66,8 +81,9 @@ class Lane(ABC):
             while task := self._waiting.get_nowait():
                 self._report(Requeue(task))
 
-    def patrol(self) -> None:
-        """Fail what has run too long, and let go of what cannot start soon."""
+    def patrol(self) -> bool:
+        """Fail what has run too long, and let go of what cannot start soon. True if a slot is
+        free again."""
         now, timeout = monotonic(), self.kind.timeout
         if now - self._claimed_at > _STALE and not self._waiting.empty():
             self._pace = _STALE
@@ -75,6 +91,13 @@ class Lane(ABC):
         for task, (started, _) in self.running.copy().items():
             if timeout is not None and now - started > timeout:
                 self.abandon(task, endings.timed_out)
+        with self._lock:
+            before = len(self.lingering)
+            self.lingering = [each for each in self.lingering if self._is_alive(each)]
+            freed = len(self.lingering) < before
+        if freed:
+            self._staff()
+        return freed
 
     def revoke(self, task: Task) -> None:
         """The task is no longer ours, and whatever it reports will be refused."""
@@ -83,15 +106,16 @@ class Lane(ABC):
             abort()
 
     def abandon(self, task: Task, ending: Callable[[Task], Ending]) -> None:
-        """Report for a handler that is still running, stop it, and free its slot."""
+        """Report for a handler that is still running, and tell it to stop."""
         with self._lock:
             if (entry := self.running.pop(task, None)) is None:
                 return
             self._consumers -= 1
+            self._abandoned_at = monotonic()
+            self.lingering.append(entry[1])
             Lane.revoke(self, task)
             self._interrupt(entry[1])
         self._report(ending(task))
-        self._staff()
 
     def close(self) -> None:
         for _ in range(self._consumers):
@@ -99,7 +123,7 @@ class Lane(ABC):
 
     def _staff(self) -> None:
         with self._lock:
-            wanted = min(self._slots, self.claimed - self.reported) - self._consumers
+            wanted = min(self.usable_slots(), self.claimed - self.reported) - self._consumers
             self._consumers += max(wanted, 0)
         for _ in range(wanted):
             self._start_consumer()
@@ -119,6 +143,9 @@ class Lane(ABC):
     @abstractmethod
     def _interrupt(self, consumer: Any) -> None: ...
 
+    @abstractmethod
+    def _is_alive(self, consumer: Any) -> bool: ...
+
 
 class _Abandoned(BaseException):
     """Raised inside a handler's thread to end it."""
@@ -128,14 +155,17 @@ class ThreadLane(Lane):
     def _start_consumer(self) -> None:
         threading.Thread(target=self._consume, name=self.kind.identifier, daemon=True).start()
 
-    def _interrupt(self, consumer: int) -> None:
+    def _is_alive(self, consumer: threading.Thread) -> bool:
+        return consumer.is_alive()
+
+    def _interrupt(self, consumer: threading.Thread) -> None:
         # Python cannot kill a thread. This raises in it as soon as it next runs Python code.
         ctypes.pythonapi.PyThreadState_SetAsyncExc(
-            ctypes.c_ulong(consumer), ctypes.py_object(_Abandoned)
+            ctypes.c_ulong(consumer.ident or 0), ctypes.py_object(_Abandoned)
         )
 
     def _consume(self) -> None:
-        handler, thread = self.kind.handler, threading.get_ident()
+        handler, thread = self.kind.handler, threading.current_thread()
         with suppress(_Abandoned):
             while task := self._waiting.get():
                 self.running[task] = (monotonic(), thread)
@@ -169,6 +199,9 @@ class AsyncLane(Lane):
 
     def _interrupt(self, consumer: "asyncio.Task[None]") -> None:
         self.loop.call_soon_threadsafe(consumer.cancel)
+
+    def _is_alive(self, consumer: "asyncio.Task[None]") -> bool:
+        return not consumer.done()
 
     def _next(self) -> Task | None:
         with suppress(Empty):

@@ -2,8 +2,11 @@
 
 import threading
 from collections.abc import Callable
+from time import monotonic
 
 from spotter.db.connection import connect
+
+_SECONDS_BETWEEN_CHECKS = 15.0
 
 
 class Listener:
@@ -22,9 +25,13 @@ class Listener:
                 conn.execute("LISTEN spotter")
                 self.listening = True
                 self._wake()  # For what was committed while nobody listened.
+                checked_at = monotonic()
                 while not self._done.is_set():
                     for _ in conn.notifies(timeout=0.25):
                         self._wake()
+                    if monotonic() - checked_at > _SECONDS_BETWEEN_CHECKS:
+                        conn.execute("LISTEN spotter")  # A dead path looks like a quiet one.
+                        checked_at = monotonic()
                 return False
         finally:
             self.listening = False

@@ -2,12 +2,17 @@
 
 import json
 import logging
+import threading
 from datetime import UTC, datetime
+from time import monotonic
 from typing import Any
 
 from spotter.runtime.payloads import timestamp
 
 _logger = logging.getLogger("spotter.worker")
+
+_SECONDS_BETWEEN_REMINDERS = 600.0
+_MOST_CAUSES = 1000
 
 
 def info(message: str, **fields: Any) -> None:
@@ -16,6 +21,26 @@ def info(message: str, **fields: Any) -> None:
 
 def warning(message: str, **fields: Any) -> None:
     _logger.warning("%s %s", message, fields, extra={"event": message, "fields": fields})
+
+
+class Troubles:
+    """One line for each cause, however many threads and tasks meet it. While it lasts, a reminder
+    says how often it was met since."""
+
+    def __init__(self) -> None:
+        self._causes: dict[str, tuple[float, int]] = {}
+        self._lock = threading.Lock()
+
+    def note(self, message: str, error: str, *, routine: bool = False, **fields: Any) -> None:
+        with self._lock:
+            quiet_until, unlogged = self._causes.pop(error, (float("-inf"), 0))
+            if monotonic() < quiet_until:
+                self._causes[error] = (quiet_until, unlogged + 1)
+                return
+            self._causes[error] = (monotonic() + _SECONDS_BETWEEN_REMINDERS, 0)
+            if len(self._causes) > _MOST_CAUSES:
+                del self._causes[next(iter(self._causes))]
+        (info if routine else warning)(message, **fields, error=error, count=unlogged + 1)
 
 
 def log_json_lines() -> None:

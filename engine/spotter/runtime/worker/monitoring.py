@@ -1,8 +1,9 @@
 """Prometheus metrics at /metrics, and a health check at /health."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from socket import AF_INET, AF_INET6
 from typing import Any
@@ -16,11 +17,16 @@ from prometheus_client import (
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from spotter.db.connection import Connection, deadline
 from spotter.db.templates import sql
 from spotter.errors import SpotterError
+from spotter.runtime.builtins import Gauge
 from spotter.runtime.worker import logs
-from spotter.runtime.worker.connections import TRANSIENT
+from spotter.runtime.worker.connections import cause
 from spotter.runtime.worker.worker import Worker
+
+_LABELS = ("app", "task")
+_SECONDS_PER_READ = 3.0  # All must fit in the 10 s that Prometheus gives a scrape by default.
 
 
 @contextmanager
@@ -38,7 +44,8 @@ def monitoring(worker: Worker, host: str, port: int) -> Iterator[None]:
             if path == "/metrics":
                 status, kind, body = 200, CONTENT_TYPE_LATEST, generate_latest(registry)
             elif path in ("/health", "/healthz"):
-                status, body = (200, b"ok\n") if worker.is_healthy() else (503, b"not working\n")
+                ailments = "; ".join(worker.ailments())
+                status, body = (503, f"{ailments}\n".encode()) if ailments else (200, b"ok\n")
             with suppress(ConnectionError):
                 self.send_response(status)
                 self.send_header("Content-Type", kind)
@@ -72,7 +79,7 @@ class _WorkerCollector(Collector):
         self._worker = worker
 
     def collect(self) -> Iterator[Metric]:
-        worker, labels = self._worker, ["app", "task"]
+        worker = self._worker
         yield GaugeMetricFamily(
             "spotter_healthy", "1 while this process works", worker.is_healthy()
         )
@@ -80,25 +87,39 @@ class _WorkerCollector(Collector):
             "spotter_events_handled", "Events handled here", worker.router.handled
         )
         attempts = CounterMetricFamily(
-            "spotter_task_attempts", "Attempts that ended here", labels=[*labels, "outcome"]
+            "spotter_task_attempts", "Attempts that ended here", labels=[*_LABELS, "outcome"]
         )
-        for key, count in dict(worker.held.totals).items():
+        for key, count in dict(worker.held.tally.totals).items():
             attempts.add_metric(key, count)
         yield attempts
 
-        with suppress(*TRANSIENT):
-            with worker.pool.connection() as conn:
-                rows = sql("runtime/tasks#backlog").rows(conn)
-            for name, column, text in (
-                ("spotter_tasks_queued", "queued", "Tasks waiting, in the whole database"),
-                ("spotter_tasks_running", "running", "Tasks claimed, in the whole database"),
-                (
-                    "spotter_task_wait_seconds",
-                    "oldest_wait",
-                    "How long the oldest due task has waited",
-                ),
-            ):
-                gauge = GaugeMetricFamily(name, text, labels=labels)
-                for row in rows:
-                    gauge.add_metric([row.owner_id, row.identifier], getattr(row, column))
-                yield gauge
+        readers: list[Callable[[Connection], Iterator[Metric]]] = [_backlog]
+        readers += [partial(_bundled, each.gauges) for each in worker.bundles if each.gauges]
+        for read in readers:
+            try:
+                with worker.context.pool.connection() as conn, deadline(conn, _SECONDS_PER_READ):
+                    gauges = list(read(conn))
+            except Exception as error:
+                worker.context.troubles.note("some metrics could not be read", cause(error))
+            else:
+                yield from gauges
+
+
+def _backlog(conn: Connection) -> Iterator[Metric]:
+    backlog = sql("runtime/tasks#backlog").rows(conn)
+    held_up = sql("runtime/tasks#held_up").rows(conn)
+    for name, rows, column, text in (
+        ("spotter_tasks_queued", backlog, "queued", "Tasks waiting, in the whole database"),
+        ("spotter_tasks_running", backlog, "running", "Tasks claimed, in the whole database"),
+        ("spotter_task_wait_seconds", backlog, "oldest_wait", "The oldest due task's wait"),
+        ("spotter_task_held_up_seconds", held_up, "seconds", "The oldest set-back task's age"),
+    ):
+        gauge = GaugeMetricFamily(name, text, labels=_LABELS)
+        for row in rows:
+            gauge.add_metric([row.owner_id, row.identifier], getattr(row, column))
+        yield gauge
+
+
+def _bundled(read: Callable[[Connection], Iterable[Gauge]], conn: Connection) -> Iterator[Metric]:
+    for gauge in read(conn):
+        yield GaugeMetricFamily(gauge.name, gauge.description, float(gauge.value))

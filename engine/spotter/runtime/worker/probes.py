@@ -5,11 +5,12 @@ from time import monotonic
 
 from spotter.backoff import backoff
 from spotter.db.connection import Connection
+from spotter.db.faults import is_passing, is_stale_plan
 from spotter.db.templates import sql
 from spotter.runtime.builtins import SystemTask
 from spotter.runtime.worker import logs
-from spotter.runtime.worker.connections import TRANSIENT, cause
-from spotter.runtime.worker.options import Options
+from spotter.runtime.worker.connections import cause
+from spotter.runtime.worker.context import Context
 
 _MOST_BACKOFF = 60.0
 _MOST_RUNS_IN_A_DRAIN = 100
@@ -18,14 +19,14 @@ _MOST_RUNS_IN_A_DRAIN = 100
 @dataclass
 class Probe:
     task: SystemTask
-    options: Options
+    context: Context
     _last_run: int | None = None
     _failures: int = 0
     _streak: int = 0
     _resting_until: float = 0.0
 
     def poll(self, conn: Connection) -> None:
-        """After a failure, of the probe or of its task, it rests for ever longer."""
+        """After a lasting failure, of the probe or of its task, it rests for ever longer."""
         assert self.task.probe
         if self._last_run is not None:
             status = sql("runtime/tasks#status").value(conn, id=self._last_run)
@@ -39,15 +40,16 @@ class Probe:
         if monotonic() < self._resting_until:
             return
         try:
-            due = self.task.probe(conn, self.options.now)
-        except TRANSIENT:
-            raise
+            due = self.task.probe(conn, self.context.options.now)
         except Exception as error:
-            logs.warning("probe failed", task=self.task.identifier, error=cause(error))
-            self._rest()
+            if conn.closed or is_stale_plan(error):
+                raise
+            self.context.troubles.note("probe failed", cause(error), task=self.task.identifier)
+            if not is_passing(error):
+                self._rest()
             return
         self._streak = self._streak + 1 if due else 0
-        if self.options.drain and self._streak > _MOST_RUNS_IN_A_DRAIN:
+        if self.context.options.drain and self._streak > _MOST_RUNS_IN_A_DRAIN:
             logs.warning("work stays due however often its task runs", task=self.task.identifier)
             self._resting_until = monotonic() + _MOST_BACKOFF
         elif due:

@@ -12,6 +12,7 @@ from spotter.runtime import schedules
 from spotter.runtime.payloads import Json, batches, timestamp
 from spotter.runtime.reactions import Reaction, as_list, compiled_trigger, invocation_scope
 from spotter.runtime.registry import CORE
+from spotter.runtime.worker import logs
 from spotter.runtime.worker.options import Options
 
 _BATCH = 1000
@@ -19,16 +20,17 @@ _BATCH = 1000
 
 class Router:
     def __init__(self, options: Options) -> None:
+        self.floor = 0
         self.cursor = 0
-        """Where the last full batch ended. It goes back to 0 often, to find late commits."""
+        """Where the last full batch ended. It goes back to the floor often, for late commits."""
         self.handled = 0
         self._options = options
 
     def route_events(self, conn: Connection) -> bool:
-        """Handle one batch. False if there was none, having looked from the oldest event."""
-        after, self.cursor = self.cursor, 0
+        """Handle one batch. False if there was none, having looked from the floor."""
+        resumed, after, self.cursor = self.cursor > 0, self.cursor or self.floor, 0
         if not sql("runtime/events#has_pending").value(conn, after_id=after):
-            return after > 0
+            return resumed
         with self._adding_tasks(conn) as tasks:
             events = sql("runtime/events#take").rows(
                 conn, after_id=after, most=_BATCH, now=self._options.now
@@ -40,7 +42,7 @@ class Router:
         self.handled += len(events)
         if len(events) == _BATCH:
             self.cursor = max(event.id for event in events)
-        return bool(events) or after > 0
+        return bool(events) or resumed
 
     def fire_schedules(self, conn: Connection) -> None:
         """The row lock and the move to the next bucket make each bucket fire once."""
@@ -58,7 +60,13 @@ class Router:
                     "config": config,
                 }
                 invocation = {"kind": "schedule", "invokeContext": context}
-                if fields := reaction.evaluate(invocation_scope(invocation)):
+                if trigger.skipped:
+                    logs.info(
+                        "bucket skipped: the last one's task is unfinished",
+                        app=trigger.owner_id,
+                        trigger=context["triggerKey"],
+                    )
+                elif fields := reaction.evaluate(invocation_scope(invocation)):
                     tasks.append(reaction.task(fields, invocation, 1))
             if due:
                 ids = [trigger.id for trigger in due]

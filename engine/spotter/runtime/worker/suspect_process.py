@@ -6,9 +6,11 @@ import signal
 import sys
 import threading
 
+import psycopg
+
 from spotter.errors import SpotterError
 from spotter.runtime.worker import logs
-from spotter.runtime.worker.connections import TRANSIENT, cause
+from spotter.runtime.worker.connections import cause
 from spotter.runtime.worker.worker import Worker
 
 
@@ -24,7 +26,7 @@ def _serve() -> None:
         signal.signal(signal.SIGTERM, lambda *_: worker.stop())
         threading.Thread(target=stop_with_parent, daemon=True).start()
         worker.run()
-    except (SpotterError, EOFError, *TRANSIENT) as error:
+    except (SpotterError, EOFError, psycopg.Error) as error:
         logs.warning("the isolated process could not work", error=cause(error))
         sys.exit(1)
 

@@ -3,16 +3,17 @@
 import json
 import re
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any
+from uuid import uuid4
 
-from spotter.db.connection import Connection
+from spotter.db.connection import Connection, deadline
+from spotter.db.faults import is_passing
 from spotter.db.templates import sql
-from spotter.errors import InvalidInput
+from spotter.errors import InvalidInput, NotFound
 from spotter.runtime.payloads import (
     BATCH_BYTES,
     Json,
@@ -25,52 +26,27 @@ from spotter.runtime.payloads import (
 )
 from spotter.runtime.reactions import as_list, compiled_chain
 from spotter.runtime.task_errors import LeaseLost
-from spotter.runtime.worker.connections import TRANSIENT, Pool
-from spotter.runtime.worker.options import Options
+from spotter.runtime.tasks import Chain, as_interval, checked_chains
+from spotter.runtime.worker.connections import cause
+from spotter.runtime.worker.lease import Lease
 
 _REPORT_FIELDS = {"code", "details", "message", "timestamp", "executorMetadata"}
 _MAX_REPORT = 16_000
-_MAX_EMITTED = 8 * BATCH_BYTES
+_MAX_EFFECTS = 8 * BATCH_BYTES
+_LONGEST_SERVER_TIMEOUT = 2**31 // 1000
 # Keeps many handlers that report at once from opening a connection each.
 _REPORTING = threading.BoundedSemaphore(4)
-
-
-@dataclass(frozen=True, eq=False)
-class Kind:
-    """A kind of task that this worker can run."""
-
-    owner: str
-    identifier: str
-    handler: Callable[[Any], Any]
-    executor: Mapping[str, Any]
-    """Its `executorMetadata`."""
-    concurrency: int
-    timeout: float | None
-    exclusive: bool = False
-    env: Mapping[str, str] = field(default_factory=dict, repr=False)
-
-
-@dataclass(eq=False)
-class Lease:
-    """One claimed batch."""
-
-    id: int
-    kind: Kind
-    options: Options
-    limits: Any
-    pool: Pool
-    unsettled: int
-    """Its tasks whose outcome is not yet recorded."""
 
 
 class Task:
     """Data is parsed when first read, in the handler's thread, so a batch costs little to claim."""
 
-    emitted: tuple[str, ...] | list[str] = ()
+    emitted: Sequence[str] = ()
+    enqueued: Sequence[str] = ()
     on_abort: Callable[[], None] | None = None
     outage: BaseException | None = None
     """A failure of the engine's own to store a report, which is no fault of the handler."""
-    _emitted_size = 0
+    _effects_size = 0
 
     def __init__(
         self,
@@ -82,6 +58,7 @@ class Task:
         invocation: str,
         chains: str | None,
         refusal: str | None,
+        setbacks: int | None,
     ) -> None:
         self.lease = lease
         self.id = id
@@ -91,6 +68,7 @@ class Task:
         self._invocation_text = invocation
         self.chains = chains
         self.refusal = refusal
+        self.setbacks = setbacks
 
     @cached_property
     def data(self) -> dict[str, Any]:
@@ -145,24 +123,73 @@ class Task:
         target_location_object_key: str | None = None,
     ) -> None:
         """Emit one of the app's events with the task's final outcome, and so exactly once."""
-        limits = self.lease.limits
-        if not isinstance(identifier, str) or not re.fullmatch(limits.event_identifier, identifier):
-            raise InvalidInput(f"the event identifier {identifier!r} must be 1 to 128 of a-z and _")
-        targets = (target_user_id, target_location_folder_id, target_location_object_key)
-        if max(len(str(target)) for target in targets) > limits.target_length:
+        limits = self.lease.context.limits
+        most = limits.identifier_length
+        fits = isinstance(identifier, str) and len(identifier) <= most
+        if not (fits and re.fullmatch(limits.event_identifier, identifier)):
+            raise InvalidInput(
+                f"the event identifier {identifier!r} must be 1 to {most} of a-z and _"
+            )
+        targets = {
+            "user": target_user_id,
+            "folder": target_location_folder_id,
+            "object": target_location_object_key,
+        }
+        encode(targets, "a target")
+        if max(len(str(target)) for target in targets.values()) > limits.target_length:
             raise InvalidInput(f"a target is longer than {limits.target_length} characters")
-        text = assemble(
-            parent=self.id,
+        self._keep(
+            "emitted",
             depth=self.depth,
             emitter=self.lease.kind.owner,
             identifier=identifier,
-            targets=Json(encode(targets, "a target")),
             data=Json(encode_data(data)),
+            **{name: Json(dumps(target)) for name, target in targets.items()},
         )
-        if self._emitted_size + len(text) > _MAX_EMITTED:
-            raise InvalidInput(f"one attempt may emit {_MAX_EMITTED // 2**20} MB of events at most")
-        self._emitted_size += len(text)
-        self.__dict__.setdefault("emitted", []).append(text)
+
+    def enqueue(
+        self,
+        task: str,
+        data: dict[str, Any] | None = None,
+        *,
+        delay: float | timedelta | None = None,
+        idempotency_key: str | None = None,
+        on_complete: Chain = None,
+        on_progress: Chain = None,
+    ) -> None:
+        """Start one of the app's tasks with this task's final outcome, and so exactly once."""
+        kind, limits, key = self.lease.kind, self.lease.context.limits, idempotency_key
+        if task not in kind.siblings:
+            raise NotFound(f"the app {kind.owner!r} declares no task {task!r}")
+        wait = as_interval(delay) or timedelta(0)
+        if not timedelta(0) <= wait <= timedelta(limits.delay_days):
+            raise InvalidInput(f"the delay must be from 0 to {limits.delay_days} days")
+        if key is not None and not (isinstance(key, str) and 0 < len(key) <= limits.key_length):
+            raise InvalidInput(f"an idempotency key has 1 to {limits.key_length} characters")
+        self._keep(
+            "enqueued",
+            depth=self.depth + 1,
+            owner=kind.owner,
+            name=task,
+            data=Json(encode_data(data)),
+            invocation=self._invocation_of_enqueued(),
+            chains=Json(dumps(checked_chains(on_complete, on_progress, kind.siblings) or None)),
+            delay=wait.total_seconds() or None,
+            key=Json(encode(key, "the idempotency key")),
+        )
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """A transaction that carries the task's depth and clock, and commits only if this
+        attempt still holds the task."""
+        now = self.lease.options.now
+        with self._begin() as conn:
+            sql("runtime/worker#begin_work").run(
+                conn, depth=self.depth, now=now and now.isoformat()
+            )
+            yield conn
+            if not sql("runtime/worker#hold_lease").value(conn, task=self.id, lease=self.lease.id):
+                raise self._lease_lost()
 
     def children(self, chain: str, state: Mapping[str, Any], more: Mapping[str, Any]) -> list[str]:
         """The tasks that one of its chains makes, given what to add to `task` and to the scope."""
@@ -186,6 +213,25 @@ class Task:
             if (fields := link.evaluate(scope))
         ]
 
+    @contextmanager
+    def _begin(self) -> Iterator[Connection]:
+        """An app's statements, and the pauses between them, may last as long as its task."""
+        seconds = min((self.lease.kind.timeout or 0) + 1, _LONGEST_SERVER_TIMEOUT)
+        pool = self.lease.context.app_pool
+        with pool.connection() as conn, deadline(conn, seconds), conn.transaction():
+            sql("runtime/worker#limit_idle_transaction").run(conn, milliseconds=int(seconds * 1000))
+            yield conn
+
+    def _invocation_of_enqueued(self) -> dict[str, Any]:
+        return {"kind": "app_action", "invokeContext": {"requestId": str(uuid4())}}
+
+    def _keep(self, effects: str, **members: Any) -> None:
+        text = assemble(parent=self.id, **members)
+        if self._effects_size + len(text) > _MAX_EFFECTS:
+            raise InvalidInput(f"one attempt may emit and enqueue {_MAX_EFFECTS >> 20} MB at most")
+        self._effects_size += len(text)
+        self.__dict__.setdefault(effects, []).append(text)
+
     def _time(self) -> str:
         return timestamp(self.lease.options.now or datetime.now(UTC))
 
@@ -207,12 +253,15 @@ class Task:
     def _report(self, statement: str, **values: Any) -> None:
         lease = self.lease
         try:
-            with lease.pool.connection() as conn:
+            with lease.context.pool.connection() as conn:
                 held = sql(f"runtime/worker#{statement}").value(
                     conn, task=self.id, lease=lease.id, now=lease.options.now, **values
                 )
-        except TRANSIENT as error:
+        except Exception as error:
+            if not is_passing(error):
+                raise
             if values.get("children", "[]") == "[]":
+                lease.context.troubles.note("a task's report was dropped", cause(error))
                 return
             self.outage = error
             raise
@@ -238,15 +287,13 @@ class SystemTaskRun(Task):
 
     def connection(self) -> AbstractContextManager[Connection]:
         """A pooled autocommit connection, to be given back with no session state."""
-        return self.lease.pool.connection()
+        return self.lease.context.pool.connection()
 
     @contextmanager
-    def transaction(self) -> Iterator[Connection]:
-        """A transaction that carries the task's depth and clock, and commits only if this
-        attempt still holds the task."""
+    def _begin(self) -> Iterator[Connection]:
         with self.connection() as conn, conn.transaction():
-            now = self.now and self.now.isoformat()
-            sql("runtime/worker#begin_work").run(conn, depth=self.depth, now=now)
+            self.lease.context.require_current(conn)
             yield conn
-            if not sql("runtime/worker#hold_lease").value(conn, task=self.id, lease=self.lease.id):
-                raise self._lease_lost()
+
+    def _invocation_of_enqueued(self) -> dict[str, Any]:
+        return {"kind": "system_action", "invokeContext": {}}

@@ -1,7 +1,8 @@
 """The worker's threads, from start to shutdown.
 
-The calling thread routes events and claims tasks. Others record outcomes, keep leases, watch
-timeouts, listen and do the chores, and each kind of task has its own for handlers.
+The calling thread only starts and stops the rest, so no wait on the database can delay a shutdown.
+One thread routes events and claims tasks. Others record outcomes, keep leases, watch timeouts,
+listen and do the chores, and each kind of task has its own for handlers.
 """
 
 import asyncio
@@ -9,8 +10,9 @@ import inspect
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from queue import Empty, SimpleQueue
-from time import monotonic
+from time import monotonic, sleep
 
 from spotter.backoff import backoff
 from spotter.db import schema
@@ -21,59 +23,78 @@ from spotter.runtime.builtins import Bundle, require_registered
 from spotter.runtime.registry import CORE
 from spotter.runtime.worker import kinds, logs
 from spotter.runtime.worker.chores import Chores
-from spotter.runtime.worker.connections import TRANSIENT, Pool, cause
+from spotter.runtime.worker.connections import cause
+from spotter.runtime.worker.context import Context
 from spotter.runtime.worker.endings import Requeue
 from spotter.runtime.worker.held_tasks import HeldTasks
-from spotter.runtime.worker.lanes import START, AsyncLane, Lane, ThreadLane
+from spotter.runtime.worker.lanes import AsyncLane, Lane, ThreadLane
+from spotter.runtime.worker.lease import Kind
 from spotter.runtime.worker.listener import Listener
+from spotter.runtime.worker.loops import Loops
 from spotter.runtime.worker.options import Options
+from spotter.runtime.worker.rewinder import Rewinder
 from spotter.runtime.worker.routing import Router
 from spotter.runtime.worker.suspects import SuspectRunner
-from spotter.runtime.worker.task import Kind
 
 POLL = 1.0
 _POLL_WITHOUT_LISTEN = 0.1
 _FIRST_LOOK_AGAIN = 0.005
-_RECONNECT = 0.25
 _PATIENCE_OF_A_DRAIN = 60.0
+# A signal that reaches another thread does not wake the main one, which alone runs its handler.
+_SIGNAL_POLL = 0.02
+_LAST_CLAIM = 1.0
 _LAST_WRITES = 2.0
 _HEALTHY_WITHIN = 10.0
+_VITAL_LOOPS = ("claim", "settle", "renew", "chores")
 
 
 class Worker:
     def __init__(self, options: Options, bundles: Sequence[Bundle] = ()) -> None:
         self.options = options
-        self.pool = Pool(options.dsn)
-        self.held = HeldTasks(options, self.pool, self._wake)
+        self.context = Context(options)
+        self.held = HeldTasks(self.context, self._wake)
         self.router = Router(options)
-        self._bundles = bundles
+        self.bundles = bundles
         self._wakeups: SimpleQueue[None] = SimpleQueue()
-        self._stops = 0
+        self._stops = self._idle_looks = 0
         self._quiet = threading.Event()  # No new work is taken on.
         self._done = threading.Event()
         self._failure: BaseException | None = None
         self._listener = Listener(options.dsn, self._wake, self._quiet)
-        self._loops: dict[str, asyncio.AbstractEventLoop] = {}
-        self._rewound_at = self._reached_at = float("-inf")
+        self._event_loops: dict[str, asyncio.AbstractEventLoop] = {}
+        self._loops = Loops(self.context.troubles, self._give_up)
+        self._rewinder = Rewinder(self.context, self.held.lanes, self.router, self._wake)
+        self._rewound_at = float("-inf")
 
     def stop(self) -> None:
         """Safe in a signal handler. A second call cuts the grace period short."""
         self._stops += 1
-        self._wakeups.put(None)
 
     def is_healthy(self) -> bool:
-        return not self._stops and monotonic() - self._reached_at < _HEALTHY_WITHIN
+        return not self.ailments()
+
+    def ailments(self) -> list[str]:
+        """Why this worker is not doing all its work."""
+        if self._stops:
+            return ["stopping"]
+        stalled = [name for name in _VITAL_LOOPS if self._loops.stalled(name) > _HEALTHY_WITHIN]
+        return [f"its {name} loop is stalled" for name in stalled] + [
+            f"every slot of {lane.kind.owner}:{lane.kind.identifier} is stuck past its timeout"
+            for lane in self.held.lanes
+            if lane.stuck_for() > _HEALTHY_WITHIN
+        ]
 
     def run(self) -> None:
         """Work until stopped or, with `drain`, until nothing is due."""
         try:
-            with self.pool.connection() as conn:
+            with self.context.pool.connection() as conn:
                 self._prepare(conn)
-            self._start_threads()
+            takers = self._start_threads()
             try:
-                self._dispatch()
+                while not self._stops:
+                    sleep(_SIGNAL_POLL)
             finally:
-                self._shut_down()
+                self._shut_down(takers)
         finally:
             self._close()
         if self._failure:
@@ -81,14 +102,15 @@ class Worker:
 
     def _prepare(self, conn: Connection) -> None:
         options = self.options
-        schema.require_current(conn)
+        schema.require_current(conn)  # First, for a database that has none of our functions.
+        self.context.require_current(conn)
         if not options.isolated:
-            require_registered(conn, self._bundles)
-        for bundle in self._bundles:
+            require_registered(conn, self.bundles)
+        for bundle in self.bundles:
             if bundle.preflight:
                 bundle.preflight(conn)
-        self.held.limits = sql("runtime/worker#limits").row(conn)
-        system = [task for bundle in self._bundles for task in bundle.tasks]
+        self.context.limits = sql("runtime/worker#limits").row(conn)
+        system = [task for bundle in self.bundles for task in bundle.tasks]
         declared = sql("runtime/worker#kinds").rows(conn)
         ids = {(row.owner_id, row.identifier): row.id for row in declared}
         for kind in [*kinds.system_kinds(system), *kinds.app_kinds(conn, options)]:
@@ -102,7 +124,7 @@ class Worker:
                 self.held.lanes.append(self._lane(kind, kind_id, suspect))
         app_kinds = [lane.kind_id for lane in self.held.lanes if lane.kind.owner != CORE]
         self._suspects = SuspectRunner(options, [] if options.isolated else app_kinds, self._wake)
-        self._chores = Chores(options, system, self.router, self._suspects)
+        self._chores = Chores(self.context, system, self.router, self._suspects)
         for task in system:
             if task.at_startup and options.schedules:
                 sql("runtime/tasks#enqueue_unless_present").run(conn, task=task.identifier)
@@ -111,57 +133,41 @@ class Worker:
     def _lane(self, kind: Kind, kind_id: int, suspect: bool) -> Lane:
         if not inspect.iscoroutinefunction(kind.handler):
             return ThreadLane(kind, kind_id, self.held.endings.put, suspect)
-        if kind.owner not in self._loops:
-            loop = self._loops[kind.owner] = asyncio.new_event_loop()
+        if kind.owner not in self._event_loops:
+            loop = self._event_loops[kind.owner] = asyncio.new_event_loop()
             threading.Thread(target=_run_loop, args=(loop,), name=kind.owner, daemon=True).start()
         lane = AsyncLane(kind, kind_id, self.held.endings.put, suspect)
-        lane.loop = self._loops[kind.owner]
+        lane.loop = self._event_loops[kind.owner]
         return lane
 
-    def _start_threads(self) -> None:
-        beat = min(self.options.lease / 5, POLL)
-        self._repeat("settle", self.held.settle, self._done)
-        self._repeat("renew", self.held.renew, self._done, beat, first=beat)
-        self._repeat("patrol", self.held.patrol, self._done, 0.1)
-        first = POLL if self.options.drain else 0
-        self._chores_thread = self._repeat("chores", self._do_chores, self._quiet, POLL, first)
-        if not self.options.drain:
-            self._repeat("listen", self._listener.listen, self._quiet)
+    def _start_threads(self) -> list[threading.Thread]:
+        """Returns those that take on work."""
+        options, start, quiet = self.options, self._loops.start, self._quiet
+        beat = min(options.lease / 5, POLL)
+        start("settle", self.held.settle, self._done)
+        start("renew", self.held.renew, self._done, pause=beat, first=beat)
+        start("patrol", self.held.patrol, self._done, pause=0.1)
+        start("rewind", partial(self._rewinder.look_when_wanted, quiet), quiet)
+        if not options.drain:
+            start("listen", self._listener.listen, quiet)
+        patience = _PATIENCE_OF_A_DRAIN if options.drain else float("inf")
+        takers = [start("claim", self._dispatch, quiet, patience=patience)]
+        if not options.isolated:
+            first = POLL if options.drain else 0
+            for name, chore in (("chores", self._chores.do), ("probes", self._chores.probe)):
+                takers.append(start(name, partial(self._do, chore), quiet, pause=POLL, first=first))
+        return takers
 
-    def _repeat(
-        self,
-        name: str,
-        step: Callable[[], bool | None],
-        until: threading.Event,
-        pause: float = 0,
-        first: float = 0,
-    ) -> threading.Thread:
-        """Run `step` in a thread until it returns False, through any outage of the database."""
+    def _do(self, chore: Callable[[Connection], object]) -> None:
+        with self.context.pool.connection() as conn:
+            chore(conn)
 
-        def loop() -> None:
-            delay, failing = first, False
-            while not until.wait(delay):
-                try:
-                    if step() is False:
-                        return
-                    delay, failing = pause, False
-                except TRANSIENT as error:
-                    if not failing:
-                        logs.warning("database trouble; retrying", during=name, error=cause(error))
-                    delay, failing = _RECONNECT, True
-                except BaseException as error:
-                    self._failure = self._failure or error
-                    self.stop()
-                    return
-
-        thread = threading.Thread(target=loop, name=f"spotter-{name}", daemon=True)
-        thread.start()
-        return thread
-
-    def _do_chores(self) -> None:
-        if not self.options.isolated:
-            with self.pool.connection() as conn:
-                self._chores.do(conn)
+    def _give_up(self, error: BaseException) -> None:
+        if self._failure is None:
+            self._failure = error
+            self._stops = max(self._stops, 1)
+        elif cause(error) != cause(self._failure):
+            self.context.troubles.note("a further error while stopping", cause(error))
 
     def _wake(self) -> None:
         if self._wakeups.empty():
@@ -174,34 +180,27 @@ class Worker:
             return True
         return False
 
-    def _dispatch(self) -> None:
-        idle_looks, failing_since = 0, None
-        while not self._stops:
-            try:
-                with self.pool.connection() as conn:
-                    busy = self._step(conn)
-                    if not busy and self.options.drain and self._is_drained(conn):
-                        return
-            except TRANSIENT as error:
-                if failing_since is None:
-                    logs.warning("database trouble; retrying", during="claim", error=cause(error))
-                failing_since = failing_since or monotonic()
-                if self.options.drain and monotonic() - failing_since > _PATIENCE_OF_A_DRAIN:
-                    raise
-                self._sleep(_RECONNECT)
-                continue
-            self._reached_at, failing_since = monotonic(), None
-            longest = POLL if self._listener.listening else _POLL_WITHOUT_LISTEN
-            pause = backoff(idle_looks + 1, first=_FIRST_LOOK_AGAIN, most=longest, factor=3)
-            idle_looks = 0 if busy or self._sleep(pause) else idle_looks + 1
+    def _dispatch(self) -> bool:
+        with self.context.pool.connection() as conn:
+            busy = self._step(conn)
+            if not busy and self.options.drain and self._is_drained(conn):
+                self._stops = max(self._stops, 1)
+                return False
+        if not busy:
+            self._rewinder.wanted.set()
+        longest = POLL if self._listener.listening else _POLL_WITHOUT_LISTEN
+        pause = backoff(self._idle_looks + 1, first=_FIRST_LOOK_AGAIN, most=longest, factor=3)
+        self._idle_looks = 0 if busy or self._sleep(pause) else self._idle_looks + 1
+        return True
 
     def _step(self, conn: Connection) -> bool:
+        self.context.require_current(conn)
         if monotonic() - self._rewound_at > POLL:  # Cursors pass over late commits.
             self._rewound_at, self.router.cursor = monotonic(), 0
             for lane in self.held.lanes:
-                lane.cursor = START
+                lane.cursor = None
         routed = not self.options.isolated and self.router.route_events(conn)
-        return self.held.claim(conn) or routed
+        return not self._stops and (self.held.claim(conn) or routed)
 
     def _is_drained(self, conn: Connection) -> bool:
         if not self.held.is_empty():
@@ -209,32 +208,42 @@ class Worker:
         if not self.options.isolated:
             while self._chores.do(conn) and not self._stops:
                 pass
-        if self._suspects.children:
+            self._chores.probe(conn)
+        blocked = [lane for lane in self.held.lanes if lane.lingering]
+        due = self._rewinder.look(conn)
+        if self._suspects.children or any(lane in due for lane in blocked):
             return False
         if self._step(conn):
             self._wake()
             return False
         return True
 
-    def _shut_down(self) -> None:
+    def _shut_down(self, takers: Sequence[threading.Thread]) -> None:
         self._stops = max(self._stops, 1)
         self._quiet.set()
-        self._chores_thread.join(_LAST_WRITES)
+        self._wake()
+        grace_ends = monotonic() + self.options.grace
+        self._wind_down(monotonic() + _LAST_CLAIM, lambda: any(t.is_alive() for t in takers))
         self._suspects.ask_to_stop()
-        for lane in self.held.lanes:
-            lane.hand_back_waiting()
-        deadline = monotonic() + self.options.grace
-        while not self.held.is_empty() and self._stops < 2 and monotonic() < deadline:
-            for _, task in self.held.running():
-                task.stopping.set()
-            self._sleep(0.05)
+        self._wind_down(grace_ends, lambda: not self.held.is_empty() and self._stops < 2)
         for lane, task in self.held.running():
             lane.abandon(task, Requeue)
         last_chance = monotonic() + _LAST_WRITES
-        while not self.held.is_empty() and monotonic() < last_chance:
-            self._sleep(0.05)
-        self._suspects.end(last_chance if self._stops > 1 else deadline + _LAST_WRITES)
+        self._wind_down(last_chance, lambda: not self.held.is_empty())
+        self._suspects.end(last_chance if self._stops > 1 else grace_ends + _LAST_WRITES)
+        if not self.held.is_empty():
+            logs.warning("could not hand back every task; their leases will run out")
         logs.info("worker stopped", worker=self.options.name)
+
+    def _wind_down(self, until: float, unfinished: Callable[[], bool]) -> None:
+        while True:
+            for lane in self.held.lanes:
+                lane.hand_back_waiting()
+            for _, task in self.held.running():
+                task.stopping.set()
+            if not unfinished() or monotonic() > until:
+                return
+            sleep(0.005)
 
     def _close(self) -> None:
         self._quiet.set()
@@ -242,9 +251,9 @@ class Worker:
         self.held.endings.put(None)
         for lane in self.held.lanes:
             lane.close()
-        for loop in self._loops.values():
+        for loop in self._event_loops.values():
             loop.call_soon_threadsafe(loop.stop)
-        self.pool.close()
+        self.context.close()
 
 
 def _run_loop(loop: asyncio.AbstractEventLoop) -> None:
