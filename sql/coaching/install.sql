@@ -22,24 +22,83 @@ SELECT EXISTS (SELECT FROM known) AND NOT EXISTS (
     SELECT FROM {{ source('studios') }} AS studio WHERE studio.id IN (SELECT known.studio_id FROM known)
 )
 
--- name: learn_zones
--- Copies the server's list of IANA names, which is slow to read.
-WITH known AS (
-    SELECT name FROM pg_timezone_names
-    WHERE name !~ '^(posix/|right/|posixrules$|localtime$|Factory$)'
+-- name: in_force
+-- The hash of the folder in force, and the search path that gives its table names their meaning.
+SELECT
+    override_hash, search_path,
+    array_to_string(ARRAY(
+        SELECT quote_ident(schema) FROM unnest(current_schemas(FALSE)) AS schema WHERE schema !~ '^pg_temp'
+    ), ', ') AS current_search_path
+FROM spotter_private.installation
+
+-- name: store
+-- Puts a folder in force. Every process uses it from its next transaction on.
+WITH given AS (
+    SELECT key AS path, value AS text FROM jsonb_each_text({{ bind.overrides }}::jsonb)
 ),
 
-forgotten AS (
-    DELETE FROM spotter_private.zones WHERE name NOT IN (SELECT known.name FROM known)
+removed AS (
+    DELETE FROM spotter_private.overrides WHERE path NOT IN (SELECT given.path FROM given)
+),
+
+written AS (
+    INSERT INTO spotter_private.overrides (path, text)
+    SELECT path, text FROM given EXCEPT SELECT path, text FROM spotter_private.overrides
+    ON CONFLICT (path) DO UPDATE SET text = excluded.text
 )
 
-INSERT INTO spotter_private.zones (name) SELECT name FROM known ON CONFLICT DO NOTHING
+UPDATE spotter_private.installation SET override_hash = {{ bind.override_hash }}, search_path = {{ bind.search_path }}
 
--- name: record
--- Notes which SQL is in force, and the search path that gives its table names their meaning.
-UPDATE spotter_private.installation
-SET override_hash = {{ bind.override_hash }},
-    search_path = array_to_string(ARRAY(SELECT quote_ident(unnest(current_schemas(FALSE)))), ', ')
+-- name: other_types
+-- The types that are in use but not among the given ones.
+SELECT type, count(item) AS items, count(run) AS runs, count(automation) AS automations
+FROM (
+    SELECT type, 1 AS item, NULL::int AS run, NULL::int AS automation FROM spotter_private.items WHERE resolved_at IS NULL
+    UNION ALL
+    SELECT type, NULL, 1, NULL FROM spotter_private.runs WHERE finished_at IS NULL
+    UNION ALL
+    SELECT type, NULL, NULL, 1 FROM spotter_private.automations
+) AS uses
+WHERE type <> ALL({{ bind.types }}::text[])
+GROUP BY type
+ORDER BY type
+
+-- name: remove_other_types
+-- Ends all that belongs to a type which is not among the given ones.
+WITH closed AS (
+    UPDATE spotter_private.items
+    SET status = 'DONE', snoozed_until = NULL, resolved_at = spotter.now(), resolved_by = 'settings'
+    WHERE resolved_at IS NULL AND type <> ALL({{ bind.types }}::text[])
+),
+
+cancelled AS (
+    UPDATE spotter_private.runs
+    SET status = 'cancelled', due_at = NULL, finished_at = spotter.now(), note = 'its type was removed'
+    WHERE finished_at IS NULL AND type <> ALL({{ bind.types }}::text[])
+),
+
+dropped AS (
+    UPDATE spotter_private.outbox SET status = 'dropped', finished_at = spotter.now(), note = 'its type was removed'
+    WHERE finished_at IS NULL AND type <> ALL({{ bind.types }}::text[])
+),
+
+old_blocks AS (
+    DELETE FROM spotter_private.blocks WHERE type <> ALL({{ bind.types }}::text[])
+),
+
+no_longer_disabled AS (
+    DELETE FROM spotter_private.disabled_types WHERE type <> ALL({{ bind.types }}::text[])
+)
+
+DELETE FROM spotter_private.automations WHERE type <> ALL({{ bind.types }}::text[])
+
+-- name: disable_type
+-- Stops a type for the whole platform.
+INSERT INTO spotter_private.disabled_types (type) VALUES ({{ bind.type }}) ON CONFLICT DO NOTHING
+
+-- name: enable_type
+-- Lets it run again.
+DELETE FROM spotter_private.disabled_types WHERE type = {{ bind.type }}
 
 -- name: source_functions
 -- What the inbox functions ask of the host's data. The bodies are strings, so they do not stop

@@ -1,3 +1,5 @@
+{% from 'coaching/fragments/candidates.sql' import candidates %}
+
 -- name: enter
 -- Applies `settings` until the transaction ends, and returns what they were. Once `installed`, they
 -- include the search path that the sources were put in force with.
@@ -7,9 +9,12 @@ found AS MATERIALIZED (
     SELECT
         {% if installed %}
         (SELECT to_jsonb(installation) FROM spotter_private.installation) AS installation,
+        ARRAY(SELECT type FROM spotter_private.disabled_types) AS disabled_types,
         to_jsonb(spotter.now()) AS now,
+        CASE WHEN {{ bind.own }}::boolean THEN spotter_private.mark_own_transaction()::text END AS marked,
         {% else %}
         NULL::jsonb AS installation,
+        '{}'::text[] AS disabled_types,
         to_jsonb(statement_timestamp()) AS now,
         {% endif %}
         current_setting('transaction_isolation') AS isolation
@@ -25,24 +30,44 @@ wanted AS MATERIALIZED (
 
 SELECT
     found.*,
-    (SELECT jsonb_object_agg(key, before)::text FROM wanted WHERE set_config(key, value, TRUE) IS NOT NULL) AS before
+    (SELECT jsonb_object_agg(key, before) FROM wanted WHERE set_config(key, value, TRUE) IS NOT NULL) AS before
 FROM found
 
--- name: restore
--- Gives a caller's transaction its own settings back: a local one outlives a released savepoint.
+-- name: set
+-- Changes settings until the transaction ends. Such a change outlives a released savepoint.
 SELECT set_config(key, value, TRUE) FROM jsonb_each_text({{ bind.settings }}::jsonb)
 
--- name: take_studios
--- Becomes the one writer of the studios, or of those that are free, and reads the clock again.
-SELECT
-    spotter_private.{{ code('lock_studios' if wait else 'try_lock_studios') }}({{ bind.studio_ids }}::text[]) AS studio_ids,
-    to_jsonb(spotter.now()) AS now
+-- name: overrides
+-- The override folder in force.
+SELECT path, text FROM spotter_private.overrides
 
--- name: emptied_sources
--- Those of the named sources that were large at the last sweep and have no row now.
+-- name: take_studios
+-- Becomes the one writer of those studios that are free, and reads the clock again.
+SELECT spotter_private.try_lock_studios({{ bind.studio_ids }}::text[]) AS studio_ids, to_jsonb(spotter.now()) AS now
+
+-- name: touch_sources
+-- Locks the named sources. Returns those that were large at the last sweep and have no row now.
 SELECT name FROM spotter_private.large_sources
 WHERE CASE name
     {% for name in names %}
     WHEN {{ bind[name] }}::text THEN NOT EXISTS (SELECT FROM {{ source(name) }} AS present)
     {% endfor %}
 END
+
+-- name: touch_matcher
+-- Locks whatever a DBA's matcher reads, which may be any table, and returns no row.
+WITH
+{{ candidates(trigger, selection) }}
+
+SELECT judged.entity FROM (
+    {{ matcher(trigger) }}
+) AS judged
+WHERE FALSE
+
+-- name: end_blockers
+-- Ends Spotter's transactions that keep the host waiting.
+SELECT spotter_private.end_blockers(make_interval(secs => {{ bind.patience }}))
+
+-- name: watch_for_blockers
+-- Goes on doing that while any is open.
+CALL spotter_private.watch_for_blockers(make_interval(secs => {{ bind.patience }}), make_interval(secs => {{ bind.at_most }}))

@@ -11,7 +11,7 @@ LIMIT 1
 -- A studio that the demo did not make, wherever it appears.
 SELECT studio_id FROM (
     {% for name in sources %}
-    SELECT {% if name == 'studios' %}id AS {% endif %}studio_id FROM spotter_source.{{ code(name) }}
+    SELECT {% if name == 'studios' %}id AS {% endif %}studio_id FROM spotter_source.{{ name }}
     UNION ALL
     {% endfor %}
     SELECT studio_id FROM spotter_private.automations
@@ -25,7 +25,7 @@ LIMIT 1
 -- Removes an earlier demo's data.
 TRUNCATE
     {% for name in sources %}
-    spotter_source.{{ code(name) }},
+    spotter_source.{{ name }},
     {% endfor %}
     spotter_private.automations, spotter_private.blocks, spotter_private.flow_nodes,
     spotter_private.items, spotter_private.runs, spotter_private.outbox, spotter_private.sweeps,

@@ -24,9 +24,14 @@ CREATE OR REPLACE FUNCTION spotter_private.chosen_owners(
 ) RETURNS text[]
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    owners text[] := spotter_private.owners(studio_id, client_id, mode, rule_coach_ids, coach_ids);
-    strangers text[] := ARRAY(SELECT unnest(coach_ids) EXCEPT SELECT unnest(owners));
+    owners text[];
+    strangers text[];
 BEGIN
+    IF cardinality(coach_ids) > 50 THEN
+        RAISE invalid_parameter_value USING MESSAGE = 'an item can be given to at most 50 coaches';
+    END IF;
+    owners := spotter_private.owners(studio_id, client_id, mode, rule_coach_ids, coach_ids);
+    strangers := ARRAY(SELECT unnest(coach_ids) EXCEPT SELECT unnest(owners));
     IF strangers <> '{}' THEN
         RAISE no_data_found
             USING MESSAGE = format('studio %L has no active coach %L', studio_id, strangers[1]);
@@ -67,7 +72,7 @@ DECLARE
     item spotter_private.items;
 BEGIN
     -- Keeps a sweep from starting the next episode between the check and the update.
-    PERFORM spotter_private.lock_studios(ARRAY[studio_id]);
+    PERFORM spotter_private.lock_studio(studio_id);
     item := spotter_private.item_for_update(studio_id, id);
     IF item.status = 'DONE' AND EXISTS (
         SELECT FROM spotter_private.items AS i

@@ -31,8 +31,25 @@ WHERE sample.word <> ALL({{ bind.words }}::text[])
         ))
     )
 
+-- name: row_security
+-- The tables that this transaction has read, where no policy is sure to show this role every row.
+SELECT DISTINCT format('%s.%I', class.relnamespace::regnamespace, class.relname) AS name, quote_ident(current_user) AS role
+FROM pg_locks AS held
+JOIN pg_class AS class ON class.oid = held.relation
+WHERE held.pid = pg_backend_pid() AND row_security_active(class.oid) AND NOT (
+    SELECT coalesce(bool_or(shows_all AND polpermissive) AND bool_and(shows_all OR polpermissive), FALSE)
+    FROM pg_policy, coalesce(pg_get_expr(polqual, polrelid) = 'true', FALSE) AS shows_all
+    WHERE polrelid = class.oid AND polcmd IN ('r', '*')
+        AND EXISTS (SELECT FROM unnest(polroles) AS member WHERE member = 0 OR pg_has_role(member, 'USAGE'))
+)
+ORDER BY name
+
+-- name: stale_zones
+-- The zones in Spotter's list that the server no longer has.
+SELECT ARRAY(SELECT name FROM spotter_private.zones EXCEPT SELECT name FROM pg_timezone_names ORDER BY name)
+
 -- name: unknown_zones
--- The zones in use that are not IANA names, each with an example.
+-- The zones in use that this server does not know, each with an example.
 SELECT used.holder, used.zone, used.uses, used.example[1] AS studio_id, used.example[2] AS id
 FROM (
     SELECT 'studio' AS holder, timezone AS zone, count(*) AS uses, min(ARRAY[NULL, id]) AS example
@@ -45,7 +62,7 @@ FROM (
     WHERE deleted_at IS NULL AND timezone <> ''
     GROUP BY timezone
 ) AS used
-WHERE {{ known_zone('used.zone') }} IS NULL
+WHERE used.zone = ANY({{ bind.stale }}::text[]) OR {{ known_zone('used.zone') }} IS NULL
 ORDER BY used.holder ASC, used.uses DESC, used.zone ASC
 LIMIT 50
 
@@ -149,12 +166,32 @@ SELECT
         WHERE lease.expires_at < clock_timestamp() - interval '1 minute'
     ) AS abandoned_tasks,
     (SELECT count(*) FROM spotter_private.pending_events WHERE created_at < late.since) AS events,
-    (SELECT count(*) FROM spotter_private.runs WHERE due_at < late.since) AS runs,
+    (SELECT count(*) FROM spotter_private.runs WHERE due_at < late.since AND type <> ALL({{ bind.disabled }}::text[])) AS runs,
     (
         SELECT count(*) FROM spotter_private.finished_tasks
         WHERE status = 'failed' AND finished_at > spotter.now() - interval '24 hours'
     ) AS failed_tasks
 FROM (SELECT spotter.now() - make_interval(secs => {{ bind.late }}) AS since) AS late
+
+-- name: old_transactions
+-- Those that hold vacuum back. Another role's times are hidden, so there the age is in transactions.
+SELECT holder, remedy, coalesce(floor(date_part('epoch', open_for) / 60) || ' minutes', age || ' transactions') AS since
+FROM (
+    SELECT
+        format('the transaction of process %s (role %s)', pid, usename) AS holder,
+        format('SELECT pg_terminate_backend(%s)', pid) AS remedy,
+        {{ bind.now }}::timestamptz - xact_start AS open_for, greatest(age(backend_xid), age(backend_xmin)) AS age
+    FROM pg_stat_activity
+    WHERE datname = current_database() AND pid <> pg_backend_pid() AND usename IS NOT NULL
+    UNION ALL
+    SELECT
+        format('the prepared transaction %L', gid), format('ROLLBACK PREPARED %L', gid),
+        {{ bind.now }}::timestamptz - prepared, age(transaction)
+    FROM pg_prepared_xacts WHERE database = current_database()
+) AS open
+WHERE age IS NOT NULL AND coalesce(open_for > make_interval(secs => {{ bind.late }}), age > 100000)
+ORDER BY age DESC
+LIMIT 5
 
 -- name: outbox
 -- How the messages that are pending or have failed stand.
@@ -168,4 +205,4 @@ SELECT
         WHERE ended.status = 'failed' AND ended.finished_at > spotter.now() - interval '24 hours'
     ) AS failed
 FROM spotter_private.outbox
-WHERE finished_at IS NULL
+WHERE finished_at IS NULL AND type <> ALL({{ bind.disabled }}::text[])

@@ -1,3 +1,6 @@
+from datetime import UTC, datetime, timedelta
+
+import psycopg
 import pytest
 
 from spotter.db.connection import connect
@@ -21,8 +24,9 @@ def test_unknown_zones_are_named_and_are_no_fault(platform, cli):
     platform.studio("s2", timezone="UTC+3")
     findings = cli.json("doctor")["findings"]
     assert [found["message"] for found in findings if found["check"] == "zones"] == [
-        "'UTC+3' is not an IANA time zone: 1 studio, such as 's2'",
-        "'Mars/Phobos' is not an IANA time zone: 1 trainee, such as 'c2' in studio 's1'",
+        "'UTC+3' is not a time zone that this server knows: 1 studio, such as 's2'",
+        "'Mars/Phobos' is not a time zone that this server knows: 1 trainee, "
+        "such as 'c2' in studio 's1'",
     ]
 
 
@@ -192,3 +196,37 @@ def test_a_failure_in_the_last_sweep_is_a_fault(platform, doctor, tmp_path):
     platform.sweep(failing=True)
     (found,) = doctor("sweeps", tmp_path)
     assert found.message.startswith("INACTIVE failed in it for 1 studio: invalid input")
+
+
+def test_a_joined_table_that_gives_the_studio_needs_an_index_on_it(conn, doctor, tmp_path):
+    conn.execute("""
+        CREATE TABLE sites (id int PRIMARY KEY, gym text);
+        CREATE TABLE teams (site int, client_id text, coach_id text, assigned_at timestamptz);
+        CREATE INDEX ON teams (client_id)""")
+    joined = "SELECT gym AS studio_id, teams.* FROM teams JOIN sites ON sites.id = site"
+    write_overrides(tmp_path, sources__client_coaches=joined)
+    (found,) = doctor("indexes", tmp_path)
+    assert found.ddl[0] == "CREATE INDEX CONCURRENTLY ON public.sites (gym);"
+    conn.execute(found.ddl[0])
+    assert doctor("indexes", tmp_path) == []
+
+
+def test_row_security_is_named_until_a_policy_shows_every_row(conn, doctor, new_role):
+    dsn = new_role("sweeper")
+    conn.execute("""
+        GRANT pg_read_all_data TO sweeper;
+        GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA spotter, spotter_private TO sweeper;
+        ALTER TABLE spotter_source.clients ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY own ON spotter_source.clients USING (studio_id = current_user)""")
+    (found,) = doctor("row security", dsn=dsn)
+    assert "spotter_source.clients" in found.message
+    conn.execute(found.advice)
+    assert doctor("row security", dsn=dsn) == []
+
+
+def test_a_forgotten_transaction_is_named(doctor, dsn):
+    with psycopg.connect(dsn) as forgotten:
+        forgotten.execute("SELECT txid_current()")
+        assert doctor("transactions", now=None) == []
+        (found,) = doctor("transactions", now=datetime.now(UTC) + timedelta(hours=1))
+        assert f"process {forgotten.info.backend_pid} " in found.message

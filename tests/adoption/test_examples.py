@@ -14,6 +14,7 @@ from psycopg.conninfo import make_conninfo
 from spotter import Spotter
 from spotter.app.demo.platform import make_platform
 from spotter.app.install import migrate
+from spotter.coaching.library import Library
 from spotter.db.connection import connect
 from spotter.db.postgres import Postgres
 from spotter.db.privileges import change_levels
@@ -111,7 +112,7 @@ def on_shipped_tables(new_database):
 
 def test_the_scenario_raises_every_type(on_shipped_tables):
     raised = {key.split()[1].split(":")[0] for key in on_shipped_tables[-1]}
-    assert raised == set(Spotter().library.triggers)
+    assert raised == set(Library.load(None).triggers)
 
 
 @pytest.mark.parametrize("name", hosts.NAMES)

@@ -16,7 +16,7 @@ def test_a_new_folder_works_unedited(platform, cli, tmp_path):
     platform.override(tmp_path / "new")
     platform.add("clients", "c1", last_seen_at=ago(10))
     platform.sweep()
-    assert platform.spotter.library.hash and not platform.spotter.library.absent
+    assert platform.spotter.folder.hash and not platform.spotter.folder.absent
     assert platform.open_keys() == ["INACTIVE:c1"]
 
 

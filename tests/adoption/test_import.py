@@ -6,6 +6,7 @@ import pytest
 from spotter import InvalidInput
 from spotter.app.demo.platform import make_platform
 from spotter.coaching.inbox.importing import Imported, import_history
+from spotter.coaching.transaction import Database
 from tests.support.platform import NOW, Platform, ago, ahead
 
 HEADER = "studio_id,client_id,key,type,entity,status,created_at"
@@ -14,7 +15,7 @@ ROW = "s1,c1,INACTIVE:c1,INACTIVE,c1,OPEN,2026-06-01 09:00:00+00"
 
 def load(platform, text):
     file = io.StringIO(text, newline="")
-    return import_history(platform.conn, platform.spotter.library, file, pytest.fail)
+    return import_history(Database(platform.conn), file, pytest.fail)
 
 
 def take_over(platform, *rows):
@@ -214,7 +215,7 @@ def test_postgresqls_infinite_times_are_taken(away):
 def test_a_file_with_no_line_break_is_refused_without_being_read_whole(away):
     file = io.StringIO("x," * 5_000_000)
     with pytest.raises(InvalidInput, match="line 1 is longer than"):
-        import_history(away.conn, away.spotter.library, file, pytest.fail)
+        import_history(Database(away.conn), file, pytest.fail)
     assert file.tell() < 2_000_000
 
 

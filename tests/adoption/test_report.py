@@ -52,12 +52,10 @@ def test_users_text_stays_text(platform):
     platform.add("form_templates", "f1", name=FORM_NAME)
     platform.add("form_responses", "r1")
     platform.spotter.form_filled(platform.conn, "s1", "r1")
-    page = Page(render(gather(Database(platform.conn, platform.spotter.library), 30)))
+    page = Page(render(gather(Database(platform.conn), 30)))
     assert FORM_NAME in page.text
     assert "script" not in dict(page.tags)
 
 
 def test_an_unused_database_has_a_report(platform):
-    assert "No whole sweep ran" in render(
-        gather(Database(platform.conn, platform.spotter.library), 30)
-    )
+    assert "No whole sweep ran" in render(gather(Database(platform.conn), 30))

@@ -197,7 +197,7 @@ def test_a_host_transaction_never_waits_for_a_sweep(platform, dsn, first):
         host.execute("UPDATE spotter_source.clients SET last_seen_at = now() WHERE id <> 'c3'")
         with writer.transaction():
             if first == "sweep":
-                writer.execute("SELECT spotter_private.lock_studios('{s1}')")
+                writer.execute("SELECT spotter_private.lock_studio('s1')")
             assert call(platform, "client_changed", "c1", host).queued == (first == "sweep")
         sweep = pool.submit(platform.sweep)
         call(platform, "client_changed", "c2", host)
@@ -360,7 +360,7 @@ def test_a_busy_studios_events_wait_without_holding_up_another_studio(platform, 
         "SELECT spotter.client_changed('gym' || n, 'c' || n) FROM generate_series(1, 2) AS n"
     )
     with psycopg.connect(dsn) as host:
-        host.execute("SELECT spotter_private.lock_studios('{gym1}')")
+        host.execute("SELECT spotter_private.lock_studio('gym1')")
         for minutes in range(7):
             platform.drain(ahead(minutes=minutes))
         assert platform.open_keys() == ["INACTIVE:c2"]

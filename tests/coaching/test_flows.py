@@ -140,7 +140,7 @@ def test_a_studio_that_is_being_written_holds_up_no_other(platform, dsn, cli):
     platform.configure("INACTIVE", studioId="gym1", flow={"nodes": [PAUSE, CALL]})
     start(platform, PAUSE, CALL, studioId="gym2")
     with psycopg.connect(dsn) as host:
-        host.execute("SELECT spotter_private.lock_studios('{gym1}')")
+        host.execute("SELECT spotter_private.lock_studio('gym1')")
         worker = cli.start("worker", "--drain", "--now", ahead(2).isoformat())
         assert eventually(platform.open_keys) == ["INACTIVE:c2:fx:call"]
     assert worker.wait() == 0

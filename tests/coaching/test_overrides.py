@@ -14,7 +14,7 @@ ONLY_A = CLIENTS + "WHERE id LIKE 'a%'; -- The rest are staff."
 
 
 def is_in_force(spotter, conn):
-    return schema.installed(conn).override_hash == spotter.library.hash
+    return schema.installed(conn).override_hash == (spotter.folder and spotter.folder.hash)
 
 
 @pytest.mark.parametrize(
@@ -63,23 +63,6 @@ def test_a_broken_override_is_named_and_not_put_in_force(conn, tmp_path, files, 
     assert is_in_force(SHIPPED, conn)
 
 
-def test_only_the_folder_in_force_may_write(platform, tmp_path, cli):
-    for client in ("a1", "b1"):
-        platform.add("clients", client, last_seen_at=ago(9))
-    platform.override(tmp_path, sources__clients=ONLY_A)
-
-    assert "none was given" in cli("sweep", code=1).stderr
-    assert "none was given" in cli("worker", "--drain", code=1).stderr
-    assert cli.json("sweep", "--dry-run")["raised"] == 2
-    assert SHIPPED.client_changed(platform.conn, "s1", "a1").queued
-    assert platform.items() == []
-    platform.drain()
-    assert platform.open_keys() == ["INACTIVE:a1"]
-
-    write_overrides(tmp_path, sources__clients=CLIENTS)
-    assert "differs" in cli("sweep", "--sql-dir", tmp_path, code=1).stderr
-
-
 def test_a_bom_and_crlf_make_no_difference(platform, tmp_path):
     platform.override(tmp_path, sources__clients=ONLY_A)
     file = tmp_path / "sources/clients.sql"
@@ -117,17 +100,6 @@ def test_unqualified_tables_work_whatever_the_callers_search_path(platform, tmp_
         assert spotter.client_changed(host, "s1", "c1").raised == 1
         assert spotter.add_item(host, "s1", "c1", "Hello")["owner_ids"] == ["coach"]
         assert host.execute("SHOW search_path").fetchone() == ("elsewhere",)
-
-
-def test_a_forgotten_folder_cannot_switch_a_platform_to_empty_tables(platform, tmp_path, cli):
-    platform.override(tmp_path, sources__studios="SELECT * FROM spotter_source.studios")
-    platform.configure("INACTIVE")
-    platform.conn.execute("DELETE FROM spotter_source.studios")
-    assert "none of the studios" in cli("migrate", code=1).stderr
-    assert "none was given" in cli("why", "s1", "c1", code=1).stderr
-    assert is_in_force(platform.spotter, platform.conn)
-    cli("migrate", "--force")
-    assert is_in_force(SHIPPED, platform.conn)
 
 
 def test_every_way_in_reads_the_table_that_migrate_read(platform, tmp_path, cli):

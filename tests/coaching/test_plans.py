@@ -28,7 +28,7 @@ def test_rows_read_stay_in_proportion_with_generic_plans_forced(platform, statis
     conn.execute("SET plan_cache_mode = force_generic_plan")
 
     def sweep(studio):
-        with Database(conn, spotter.library, NOW).writing([studio]) as tx:
+        with Database(conn, now=NOW).writing([studio]) as tx:
             assert Batch(tx, Selection([studio]), tx.library.item_types).sweep().failures == []
 
     for n in range(1, 11):

@@ -7,11 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spotter import InvalidInput
+from spotter.coaching.library import Library
 from spotter.coaching.settings.automation import parse_settings
 from spotter.coaching.settings.rows import SettingsRows
 from spotter.db.connection import connect
 from testbed.processes import wait_for_blocked
-from tests.support.platform import NOW, SHIPPED, ago
+from tests.support.platform import NOW, ago
 
 FULL = {
     "studioId": "s1",
@@ -71,7 +72,7 @@ def flow(*nodes):
 )
 def test_a_mistake_is_named_with_its_path(change, problem):
     with pytest.raises(InvalidInput) as refusal:
-        parse_settings({"studioId": "s1", "type": "INACTIVE"} | change, SHIPPED.library)
+        parse_settings({"studioId": "s1", "type": "INACTIVE"} | change, Library.load(None))
     assert problem in str(refusal.value)
 
 
@@ -129,18 +130,20 @@ NODE = st.one_of(
 
 @settings(max_examples=400)
 @given(
-    st.sampled_from(list(SHIPPED.library.catalogue)),
+    st.sampled_from(list(Library.load(None).catalogue)),
     st.dictionaries(FIELDS, JUNK, max_size=2)
     | st.lists(NODE, max_size=3).map(lambda nodes: flow(*nodes)),
 )
 def test_any_document_is_either_storable_or_refused_clearly(type, change):
     try:
-        automations = parse_settings(FULL | {"type": type} | change, SHIPPED.library)
+        automations = parse_settings(FULL | {"type": type} | change, Library.load(None))
     except InvalidInput as refusal:
         assert refusal.problems
     else:
-        (row,) = json.loads(SettingsRows.of(automations, {}, SHIPPED.library).binds["automations"])
-        assert parse_settings(row["document"], SHIPPED.library) == automations
+        (row,) = json.loads(
+            SettingsRows.of(automations, {}, Library.load(None)).binds["automations"]
+        )
+        assert parse_settings(row["document"], Library.load(None)) == automations
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -130,7 +130,7 @@ def test_a_source_emptied_by_a_restore_fails_its_triggers_until_forced(platform)
 def test_a_sweep_returns_to_a_locked_studio_and_reads_it_afresh(platform, dsn, cli):
     platform.crowd(2, studios=2)
     with psycopg.connect(dsn) as host:
-        host.execute("SELECT spotter_private.lock_studios('{gym1}')")
+        host.execute("SELECT spotter_private.lock_studio('gym1')")
         host.execute("UPDATE spotter_source.clients SET last_seen_at = %s WHERE id = 'c1'", [NOW])
         child = cli.start("sweep", AT, "--json")
         eventually(platform.items)
@@ -141,7 +141,7 @@ def test_a_sweep_returns_to_a_locked_studio_and_reads_it_afresh(platform, dsn, c
 
 def test_a_studio_that_stays_locked_is_reported(platform, dsn):
     with psycopg.connect(dsn) as host:
-        host.execute("SELECT spotter_private.lock_studios('{s1}')")
+        host.execute("SELECT spotter_private.lock_studio('s1')")
         (failure,) = platform.sweep(failing=True, timeouts=Timeouts(statement=0.5)).failures
     assert (failure.studio_id, failure.error) == (
         "s1",
@@ -170,7 +170,7 @@ def test_sweeps_a_save_and_an_event_at_once_give_one_item_and_message_per_key(pl
         children.append(cli.start("automations", "import", "-", stdin=subprocess.PIPE))
         with children[2].stdin as stdin:
             json.dump(settings | {"name": "Renamed"}, stdin)
-        wait_for_blocked(platform.conn, 2)
+        assert "studio 's1'" in children[2].stderr.readline()
         assert platform.spotter.coaches_changed(host, "s1", "c1").queued
     assert [child.wait() for child in children] == [0, 0, 0]
     assert [item["title"] for item in platform.items()] == ["Renamed"] * 200

@@ -105,7 +105,7 @@ def test_why_names_the_gate_with_its_numbers(platform, cli):
 def test_why_and_preview_need_no_lock_or_write_and_leave_no_setting(platform, dsn):
     platform.crowd(1)
     with psycopg.connect(dsn) as writer, psycopg.connect(dsn) as reader:
-        writer.execute("SELECT spotter_private.lock_studios('{s1}')")
+        writer.execute("SELECT spotter_private.lock_studio('s1')")
         reader.execute("SET TRANSACTION READ ONLY; SET LOCAL work_mem = '5MB'")
         assert (
             platform.spotter.preview(reader, {"studioId": "s1", "type": "INACTIVE"})["raised"] == 1

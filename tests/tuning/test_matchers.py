@@ -1,5 +1,6 @@
 import psycopg
 
+from spotter.coaching.library import Library
 from spotter.coaching.transaction import Database
 from spotter.db.templates import SQL_ROOT
 from spotter.tuning.matchers import Workbench
@@ -15,7 +16,7 @@ def test_every_matcher_renders_to_sql_that_runs_and_can_be_explained(platform):
     platform.add("clients", "c1", studio_id="o'brien", last_seen_at=ago(9))
     platform.add("form_templates", "f1", studio_id="o'brien")
     platform.add("form_responses", "r1", studio_id="o'brien")
-    library, found = platform.spotter.library, {}
+    library, found = Library.load(None), {}
     for type, trigger in library.catalogue.items():
         workbench = Workbench(Database(platform.conn, library), trigger)
         found[type] = [row["entity"] for row in platform.rows(workbench.render())]

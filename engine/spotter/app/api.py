@@ -13,4 +13,4 @@ class Spotter(CoachingApi, CoreTasksApi, RuntimeApi):
 
     def __init__(self, sql_dir: Path | str | None = None) -> None:
         self.sql_dir = None if sql_dir is None else Path(sql_dir)
-        self.library = Library.load(self.sql_dir)
+        self.folder = Library.load(self.sql_dir) if self.sql_dir else None

@@ -23,22 +23,22 @@ class CoachingApi(EventFunctions, Inbox):
         **options: Any,
     ) -> SweepReport:
         """Sweep on connections of its own, committing batch by batch. See `SweepOptions`."""
-        return Sweep(dsn, self.library, SweepOptions(**options), on_progress).run()
+        return Sweep(dsn, self.folder, SweepOptions(**options), on_progress).run()
 
     def save_automations(self, conn: Connection, settings: Any) -> saving.Saved:
         """Save one automation or a list, all or none. It waits for a sweep of those studios."""
-        return saving.save(Database(conn, self.library), settings)
+        return saving.save(Database(conn, self.folder), settings)
 
     def export_automations(
         self, conn: Connection, studio_ids: list[str] | None = None
     ) -> list[Any]:
-        with Database(conn, self.library).reading() as tx:
+        with Database(conn, self.folder).reading() as tx:
             return saving.export(tx, studio_ids)
 
     def effective_automations(
         self, conn: Connection, studio_ids: list[str] | None = None
     ) -> list[dict[str, Any]]:
-        with Database(conn, self.library).reading() as tx:
+        with Database(conn, self.folder).reading() as tx:
             return saving.effective(tx, studio_ids)
 
     def why(
@@ -51,12 +51,12 @@ class CoachingApi(EventFunctions, Inbox):
         now: datetime | None = None,
     ) -> list[dict[str, Any]]:
         """For each trigger: whether the trainee matches, their item's key, and the reason."""
-        with Database(conn, self.library, now).reading() as tx:
+        with Database(conn, self.folder, now).reading() as tx:
             return why(tx, str(studio_id), str(client_id), type)
 
     def preview(
         self, conn: Connection, settings: Any, *, now: datetime | None = None
     ) -> dict[str, Any]:
         """What saving these settings, and the sweep after it, would do."""
-        with Database(conn, self.library, now).reading() as tx:
+        with Database(conn, self.folder, now).reading() as tx:
             return preview(tx, settings)

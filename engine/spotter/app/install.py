@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from spotter.app.builtins import bundles
-from spotter.coaching.install import put_in_force
+from spotter.coaching.install import keep_stored, put_in_force
 from spotter.coaching.library import Library
 from spotter.db.connection import BULK_SECONDS, Connection, deadline
 from spotter.db.giving_way import giving_way
@@ -19,18 +19,19 @@ def migrate(
     conn: Connection,
     sql_dir: Path | None = None,
     *,
+    shipped: bool = False,
     force: bool = False,
     downgrade: bool = False,
     wait: float = 300,
     say: Callable[[str], object] = log.warning,
 ) -> list[str]:
-    """All or nothing. Returns the migrations that were applied."""
-    library = Library.load(sql_dir)
+    """All or nothing. With no folder, it keeps the stored one. Returns the migrations applied."""
+    given = Library.load(sql_dir) if sql_dir or shipped else None
 
     def attempt() -> list[str]:
         with upgrading(conn, downgrade=downgrade) as applied:
-            put_in_force(conn, library, force=force)
-            register_builtins(conn, bundles(sql_dir))
+            put_in_force(conn, given or keep_stored(conn), force=force)
+            register_builtins(conn, bundles())
         return applied
 
     with deadline(conn, BULK_SECONDS):

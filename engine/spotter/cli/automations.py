@@ -48,9 +48,7 @@ def export(studios: tuple[str, ...]) -> None:
 @target.target_options
 def list_(studios: tuple[str, ...], as_json: bool) -> None:
     """Show what is in force, block by block, defaults included."""
-    rows = target.spotter().effective_automations(
-        target.connection_to_sources(), list(studios) or None
-    )
+    rows = target.spotter().effective_automations(target.connection(), list(studios) or None)
     columns = (
         "studio_id",
         "type",
@@ -75,7 +73,7 @@ def preview(file: BinaryIO, now: datetime | None, as_json: bool) -> None:
     from spotter.documents import read_json
 
     document = read_json(file)
-    result = target.spotter().preview(target.connection_to_sources(), document, now=now)
+    result = target.spotter().preview(target.connection(), document, now=now)
     if as_json:
         print_json(result)
         return

@@ -9,7 +9,7 @@ from spotter.cli import target
 from spotter.cli.output import json_option, print_json, printable, say
 
 _COLOURS = {"ok": "green", "skipped": None, "warning": "yellow", "fault": "red"}
-_INDENT = " " * 20
+_INDENT = " " * 22
 
 
 @click.command()
@@ -37,7 +37,7 @@ def doctor(ddl: bool, now: datetime | None, as_json: bool) -> None:
         for check, finding in findings:
             first, *rest = finding.message.split("\n")
             level = click.style(f"{finding.level:8}", fg=_COLOURS[finding.level])
-            click.echo(f"{level}{check:12}{printable(first)}")
+            click.echo(f"{level}{check:14}{printable(first)}")
             for line in filter(None, [*rest, finding.advice, *finding.ddl]):
                 say(_INDENT + line)
         say(f"Faults: {levels['fault']}. Warnings: {levels['warning']}.")

@@ -18,10 +18,7 @@ def import_(file: BinaryIO, as_json: bool) -> None:
 
     text = io.TextIOWrapper(file, "utf-8-sig", newline="")
     imported = import_history(
-        target.connection(bulk=True),
-        target.spotter().library,
-        text,
-        lambda said: say(f"Warning: {said}.", err=True),
+        target.database(), text, lambda said: say(f"Warning: {said}.", err=True)
     )
     if as_json:
         print_json(asdict(imported))

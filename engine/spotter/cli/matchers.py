@@ -13,7 +13,6 @@ from spotter.cli import target
 from spotter.cli.output import json_option, print_json, print_rows, print_table, say
 
 if TYPE_CHECKING:
-    from spotter.db.connection import Connection
     from spotter.tuning.matchers import Workbench
 
 _SHOWN = 50
@@ -22,7 +21,7 @@ _SHOWN = 50
 @click.group()
 @target.target_options
 def matchers() -> None:
-    """Read, time and compare the SQL behind each trigger. Nothing here writes."""
+    """Read, time, compare and stop the SQL behind each trigger."""
 
 
 @matchers.command("list")
@@ -32,8 +31,49 @@ def list_(as_json: bool) -> None:
     """Show each type's file and the sources it reads."""
     from spotter.tuning.matchers import list_matchers
 
-    rows = list_matchers(target.spotter().library)
+    if (library := target.spotter().folder) is None:
+        with target.database().reading() as tx:
+            library = tx.library
+    rows = list_matchers(library)
     print_rows(rows, ("type", "kind", "file", "overridden", "available", "sources"), as_json)
+
+
+@matchers.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@json_option
+@target.target_options
+def pull(folder: Path, as_json: bool) -> None:
+    """Write out the override folder in force. Overwrites nothing."""
+    from spotter.coaching.library.scaffold import write_files
+    from spotter.coaching.transaction import stored_overrides
+
+    written = write_files(folder, stored_overrides(target.connection()))
+    if as_json:
+        print_json({"written": written})
+    elif written:
+        say(f"Wrote {len(written)} files to {folder}.")
+    else:
+        say("The shipped SQL is in force, so there is nothing to write.")
+
+
+@matchers.command()
+@click.argument("type")
+@target.target_options
+def disable(type: str) -> None:
+    """Stop a type for every studio. Its items stay, and its runs and messages wait."""
+    from spotter.coaching.install import switch_type
+
+    say(f"{switch_type(target.database(), type, enabled=False)} is stopped for every studio.")
+
+
+@matchers.command()
+@click.argument("type")
+@target.target_options
+def enable(type: str) -> None:
+    """Let a disabled type run again."""
+    from spotter.coaching.install import switch_type
+
+    say(f"{switch_type(target.database(), type, enabled=True)} runs again.")
 
 
 def _workbench_command(function: Any) -> click.Command:
@@ -48,21 +88,19 @@ def _workbench_command(function: Any) -> click.Command:
     return matchers.command()(function)
 
 
-def _workbench(
-    conn: Connection, type: str, studios: tuple[str, ...], now: datetime | None
-) -> Workbench:
-    from spotter.coaching.transaction import Database
+def _workbench(type: str, studios: tuple[str, ...], now: datetime | None) -> Workbench:
     from spotter.tuning.matchers import Workbench
 
-    library = target.spotter().library
-    return Workbench(Database(conn, library, now), library.trigger(type), list(studios) or None)
+    db = target.database(now)
+    with db.reading() as tx:
+        return Workbench(db, tx.library.trigger(type), list(studios) or None)
 
 
 @_workbench_command
 @click.option("--client", metavar="ID", help="One trainee, with the gate that stops them.")
 def render(client: str | None, as_json: bool, **chosen: Any) -> None:
     """Print a matcher as SQL that is ready for psql."""
-    text = _workbench(target.connection_to_sources(), **chosen).render(client)
+    text = _workbench(**chosen).render(client)
     if as_json:
         print_json({"sql": text})
     else:
@@ -72,7 +110,7 @@ def render(client: str | None, as_json: bool, **chosen: Any) -> None:
 @_workbench_command
 def explain(as_json: bool, **chosen: Any) -> None:
     """Run the sweep's queries for the largest batch, and print their plans."""
-    plans = _workbench(target.connection_to_sources(), **chosen).explain(as_json)
+    plans = _workbench(**chosen).explain(as_json)
     if as_json:
         print_json(plans)
         return
@@ -85,11 +123,7 @@ def explain(as_json: bool, **chosen: Any) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def compare(file: Path, as_json: bool, **chosen: Any) -> None:
     """Run FILE beside the current matcher on one snapshot. Exits 1 if their matches differ."""
-    from psycopg import IsolationLevel
-
-    conn = target.connection_to_sources()
-    conn.isolation_level, conn.read_only = IsolationLevel.REPEATABLE_READ, True
-    result = _workbench(conn, **chosen).compare(file)
+    result = _workbench(**chosen).compare(file)
     if as_json:
         print_json(asdict(result))
     else:

@@ -17,13 +17,12 @@ from spotter.cli.output import json_option, print_json, say
 @target.target_options
 def report(output: Path | None, days: int, now: datetime | None, as_json: bool) -> None:
     """Write one HTML page of sweep times, items and queue health."""
-    from spotter.coaching.transaction import Database
     from spotter.tuning.report.figures import gather
     from spotter.tuning.report.page import render
 
     if not (output or as_json):
         raise click.UsageError("give -o FILE, --json, or both")
-    figures = gather(Database(target.connection(), target.spotter().library, now), days)
+    figures = gather(target.database(now), days)
     if output:
         output.write_text(render(figures), "utf-8")
     if as_json:

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -40,8 +39,6 @@ if TYPE_CHECKING:
 def sweep(studios: tuple[str, ...], types: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Raise, close and reassign inbox items. Exits 1 if any trigger failed."""
     spotter, dsn = target.spotter(), target.dsn()
-    if options["dry_run"]:
-        target.connection_to_sources()
     with _progress_bar() as on_progress:
         report = spotter.sweep(
             dsn,
@@ -54,7 +51,8 @@ def sweep(studios: tuple[str, ...], types: tuple[str, ...], as_json: bool, **opt
         print_json(report.as_json())
     else:
         print_report(report)
-    _print_failures(report)
+    for line in report.causes():
+        say(line, err=True)
     if report.total.messages and not report.dry_run and not as_json:
         say(
             "Messages wait in the outbox for a worker with a sender; see `spotter messages`.",
@@ -79,15 +77,6 @@ def print_report(report: SweepReport) -> None:
         f"{report.studios:,} studios in {report.seconds:.2f} s: {total.raised:,} raised, "
         f"{total.reopened:,} reopened, {total.closed:,} closed, {total.reassigned:,} reassigned."
     )
-
-
-def _print_failures(report: SweepReport) -> None:
-    studios = defaultdict(list)
-    for failure in report.failures:
-        studios[failure.type or "The sweep", failure.error].append(failure.studio_id or "all")
-    for (step, error), ids in studios.items():
-        where = f"studio {ids[0]}" + (f" and {len(ids) - 1:,} more" if ids[1:] else "")
-        say(f"{step} failed for {where}: {error}", err=True)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ import click
 
 if TYPE_CHECKING:
     from spotter.app.api import Spotter
+    from spotter.coaching.transaction import Database
     from spotter.db.connection import Connection
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -72,16 +73,11 @@ def connection(*, migrated: bool = True, bulk: bool = False) -> Connection:
     return conn
 
 
-def connection_to_sources() -> Connection:
-    """For a command that reads the host's data, and so misleads if the folder was forgotten."""
-    from spotter.db import schema
+def database(now: datetime | None = None) -> Database:
+    from spotter.coaching.transaction import Database
 
-    conn = connection()
-    if sql_dir() is None and schema.installed(conn).override_hash:
-        click.echo(
-            "Note: an override folder is in force, but none was given (--sql-dir).", err=True
-        )
-    return conn
+    folder = spotter().folder
+    return Database(connection(), folder, now)
 
 
 class Moment(click.ParamType):  # type: ignore[type-arg]  # Older clicks take no type argument.

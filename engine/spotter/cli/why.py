@@ -15,7 +15,5 @@ from spotter.cli.output import json_option, print_rows
 @target.target_options
 def why(studio: str, client: str, type: str | None, now: datetime | None, as_json: bool) -> None:
     """Say, for each trigger, whether a trainee matches, or what stops them."""
-    verdicts = target.spotter().why(
-        target.connection_to_sources(), studio, client, type=type, now=now
-    )
+    verdicts = target.spotter().why(target.connection(), studio, client, type=type, now=now)
     print_rows(verdicts, ("type", "block", "matches", "key", "reason"), as_json)

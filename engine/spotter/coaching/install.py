@@ -1,76 +1,118 @@
-"""Putting a library in force, once the database has accepted every statement in it."""
+"""Choosing the SQL to put in force, checking it against the database, and storing it."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import psycopg
 
 from spotter.coaching.events.functions import EVENTS
 from spotter.coaching.library import Library
 from spotter.coaching.library.sources import SOURCES, column_problems
-from spotter.coaching.limits import Timeouts
+from spotter.coaching.limits import Timeouts, change_settings
 from spotter.coaching.selection import Selection
 from spotter.coaching.studios import EnabledType
 from spotter.coaching.sweep.apply import apply_trigger
-from spotter.coaching.transaction import Database, Transaction
-from spotter.db import schema
+from spotter.coaching.transaction import Database, Transaction, stored_overrides
 from spotter.db.connection import Connection, atomic, describe
 from spotter.db.faults import is_passing
+from spotter.db.giving_way import LOCK_SECONDS
 from spotter.db.routines import install_routines
+from spotter.db.templates import sql
 from spotter.errors import InvalidInput
 
 
-class _WhileMigrating(Timeouts):
-    def settings(self) -> dict[str, str]:
-        """`migrate` has set shorter limits on its waits, since others queue behind its locks."""
-        kept = ("lock_timeout", "idle_in_transaction_session_timeout")
-        return {name: value for name, value in super().settings().items() if name not in kept}
+def keep_stored(conn: Connection) -> Library:
+    """The library in force, under the search path that gave its table names their meaning."""
+    in_force, overrides = sql("coaching/install#in_force").row(conn), stored_overrides(conn)
+    if in_force.override_hash and not overrides:
+        raise InvalidInput(
+            "an override folder is in force, but its text is not in the database yet. Give it "
+            "this once (--sql-dir, SPOTTER_SQL_DIR), or return to the shipped SQL with --shipped"
+        )
+    if overrides:
+        change_settings(conn, {"search_path": in_force.search_path})
+    return Library(overrides)
 
 
 def put_in_force(conn: Connection, library: Library, *, force: bool = False) -> None:
-    with Database(conn, library, timeouts=_WhileMigrating()).installing() as tx:
+    with Database(conn, library, timeouts=Timeouts(lock=LOCK_SECONDS)).installing() as tx:
         install_routines(conn, routines(library))
         if library.overrides and (problems := [*source_problems(tx)] or [*matcher_problems(tx)]):
             raise InvalidInput("the override folder is wrong, and was not put in force", problems)
-        changes = schema.installed(conn).override_hash != library.hash
-        if changes and not force and tx.query("coaching/install#loses_every_studio").value():
-            raise InvalidInput(
-                "these sources have none of the studios that have items or settings, so their "
-                "flows and messages would be dropped. Give the right override folder (--sql-dir, "
-                "SPOTTER_SQL_DIR), or --force; the SQL in force is unchanged"
-            )
-        tx.query("coaching/install#learn_zones").run()
-        tx.query("coaching/install#record").run(override_hash=library.hash)
+        in_force = tx.query("coaching/install#in_force").row()
+        moved = library.overrides and in_force.search_path != in_force.current_search_path
+        if moved or in_force.override_hash != library.hash:
+            if not force:
+                _refuse_losses(tx)
+            tx.query("coaching/install#remove_other_types").run(types=library.item_types)
+        tx.query("coaching/studios#learn_zones").run()
+        tx.query("coaching/install#store").run(
+            overrides=json.dumps(library.overrides),
+            override_hash=library.hash,
+            search_path=in_force.current_search_path,
+        )
+
+
+def switch_type(db: Database, name: str, *, enabled: bool) -> str:
+    """Stops or restarts a type for the whole platform. Returns its name as the catalogue has it."""
+    with db.writing() as tx:
+        type = tx.library.trigger(name).type
+        tx.query(f"coaching/install#{'enable' if enabled else 'disable'}_type").run(type=type)
+    return type
 
 
 def routines(library: Library) -> dict[str, str]:
     """The functions whose text is rendered, from the sources and from the list of events."""
     return {
-        name: library.statement(f"coaching/install#{name}", names=tuple(EVENTS)).text
+        name: library.render(f"coaching/install#{name}", names=tuple(EVENTS)).statement.text
         for name in ("source_functions", "event_functions")
     }
 
 
 def source_problems(tx: Transaction) -> Iterator[str]:
+    def check(name: str) -> list[str]:
+        columns = tx.query("coaching/install#source_columns", name=name).run().description
+        return column_problems(name, columns or ())
+
     for name in SOURCES:
-        if name in tx.library.absent:
-            continue
-        try:
-            with atomic(tx.conn):
-                columns = tx.query("coaching/install#source_columns", name=name).run().description
-        except psycopg.Error as error:
-            if is_passing(error):
-                raise
-            yield f"sources/{name}.sql: {describe(error)}"
-        else:
-            yield from column_problems(name, columns or ())
+        if name not in tx.library.absent:
+            yield from _problems(tx, f"sources/{name}.sql", partial(check, name))
 
 
 def matcher_problems(tx: Transaction) -> Iterator[str]:
-    for trigger in tx.library.triggers.values():
-        try:
-            with atomic(tx.conn):
-                apply_trigger(tx, EnabledType(trigger.type, []), Selection([]))
-        except psycopg.Error as error:
-            if is_passing(error):
-                raise
-            yield f"{trigger.matcher}.sql: {describe(error)}"
+    def run_on_nobody(type: str) -> list[str]:
+        apply_trigger(tx, EnabledType(type, []), Selection([]))
+        return []
+
+    for type, trigger in tx.library.triggers.items():
+        yield from _problems(tx, f"{trigger.matcher}.sql", partial(run_on_nobody, type))
+
+
+def _problems(tx: Transaction, file: str, check: Callable[[], list[str]]) -> list[str]:
+    try:
+        with atomic(tx.conn):
+            return check()
+    except psycopg.Error as error:
+        if is_passing(error):
+            raise
+        return [f"{file}: {describe(error)}"]
+
+
+def _refuse_losses(tx: Transaction) -> None:
+    if tx.query("coaching/install#loses_every_studio").value():
+        raise InvalidInput(
+            "these sources have none of the studios that have items or settings, so their flows "
+            "and messages would be dropped. Give the right override folder (--sql-dir, "
+            "SPOTTER_SQL_DIR), or --force; the SQL in force is unchanged"
+        )
+    if in_use := tx.query("coaching/install#other_types").rows(types=tx.library.item_types):
+        raise InvalidInput(
+            "this would remove types that are in use. Keep them in the catalogue, or give --force "
+            "to close their items, cancel their runs and delete their settings",
+            [
+                f"{row.type}: {row.items:,} live items, {row.runs:,} runs under way, "
+                f"settings in {row.automations:,} studios"
+                for row in in_use
+            ],
+        )

@@ -1,10 +1,12 @@
 """What a sweep or an event changed."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import reduce
 from typing import Any, Self
+
+from spotter.db.connection import describe
 
 
 @dataclass
@@ -38,7 +40,11 @@ class Failure:
     studio_id: str | None
     type: str | None
     """None for the work that all triggers share: waking items and syncing owners."""
-    error: str
+    cause: Exception
+
+    @property
+    def error(self) -> str:
+        return describe(self.cause)
 
     def as_json(self) -> dict[str, str | None]:
         return {"studioId": self.studio_id, "type": self.type, "error": self.error}
@@ -54,11 +60,28 @@ class Tallies:
     def total(self) -> Tally:
         return reduce(Tally.add, self.steps.values(), Tally())
 
-    def record(self, type: str | None, tallies: Iterable[Tally], errors: dict[str, str]) -> None:
-        reduce(Tally.add, tallies, self.steps[type]).failed += len(errors)
+    def record(
+        self, type: str | None, tallies: Iterable[Tally], errors: Mapping[str, Exception]
+    ) -> None:
+        reduce(Tally.add, tallies, self.steps[type])
         self.failures += [Failure(studio, type, error) for studio, error in errors.items()]
 
     def merge(self, other: "Tallies") -> None:
         for type, step in other.steps.items():
             self.steps[type].add(step)
+        for failure in other.failures:
+            self.steps[failure.type].failed += 1
         self.failures += other.failures
+
+    def causes(self) -> list[str]:
+        """A line for each distinct error, with the types and the studios that it touched."""
+        by_error = defaultdict(list)
+        for failure in self.failures:
+            by_error[failure.error].append(failure)
+        lines = []
+        for error, failures in by_error.items():
+            types = ", ".join(dict.fromkeys(each.type or "The sweep" for each in failures))
+            first, *others = dict.fromkeys(each.studio_id or "all" for each in failures)
+            more = f" and {len(others):,} more" if others else ""
+            lines.append(f"{types} failed for studio {first}{more}: {error}")
+        return lines

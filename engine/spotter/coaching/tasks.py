@@ -4,28 +4,33 @@ from __future__ import annotations
 
 import logging
 import time
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from spotter.backoff import backoff
 from spotter.coaching.events.functions import EVENTS
-from spotter.coaching.events.handling import NotNow, Outcome, handle
+from spotter.coaching.events.handling import handle
 from spotter.coaching.events.scheduled_forms import raise_due_forms
 from spotter.coaching.flows.due import advance_due_runs, due_runs
+from spotter.coaching.gauges import gauges
+from spotter.coaching.held_up import HeldUp
 from spotter.coaching.library import Library
+from spotter.coaching.limits import Timeouts
+from spotter.coaching.lookout import end_blockers
 from spotter.coaching.messages.delivery import deliver, due_messages
 from spotter.coaching.messages.senders import Sender, SenderChoice, configured_sender
+from spotter.coaching.source_locks import SourceLocked
 from spotter.coaching.sweep.run import Sweep, SweepOptions
 from spotter.coaching.tally import Tallies
-from spotter.coaching.transaction import Database
+from spotter.coaching.transaction import Database, StudioBusy
 from spotter.db.connection import Connection
+from spotter.db.faults import PassingFault, is_passing
 from spotter.db.templates import sql
-from spotter.errors import NotFound, SpotterError
+from spotter.errors import SpotterError
 from spotter.runtime.builtins import Bundle, CoreEvent, SystemTask
-from spotter.runtime.task_errors import Interrupted, Retry, TaskError
-from spotter.runtime.tasks import enqueue
+from spotter.runtime.task_errors import Interrupted, TaskError
 
 if TYPE_CHECKING:
     from spotter.runtime.worker.task import SystemTaskRun
@@ -35,11 +40,16 @@ log = logging.getLogger("spotter.coaching")
 _HOURLY = {"kind": "interval", "interval": 1, "unit": "hours"}
 _SECONDS_BETWEEN_REMINDERS = 3600
 _PAUSE_FOR_BUSY_STUDIO = 0.2
+# A scheduled sweep waits this long for a locked table, since the next one may be an hour away.
+_PATIENCE_FOR_A_MIGRATION = 600
+# An event that waits for a row is set back, so that it does not keep a thread from the others.
+_EVENTS_LOCK_TIMEOUT = 0.25
 
 
 def coaching_bundle(sql_dir: Path | None, sender: SenderChoice) -> Bundle:
     work = _Work(sql_dir, sender)
     endless = partial(SystemTask, timeout=None, exclusive=True)
+    persistent = partial(SystemTask, crash_free=True, never_gives_up=True)
     schedules = {
         "task-generator-hourly": "sweep",
         "scheduled-forms-hourly": "check_scheduled_forms",
@@ -55,10 +65,8 @@ def coaching_bundle(sql_dir: Path | None, sender: SenderChoice) -> Bundle:
             endless("check_scheduled_forms", work.check_scheduled_forms, at_startup=True),
             endless("advance_flows", work.advance_flows, probe=work.runs_are_due),
             endless("deliver_messages", work.deliver_messages, probe=work.messages_are_due),
-            *(
-                SystemTask(name, partial(work.handle_event, name), crash_free=True)
-                for name in EVENTS
-            ),
+            # A queued event is the only record that something happened.
+            *(persistent(name, partial(work.handle_event, name)) for name in EVENTS),
         ],
         triggers=[
             *(
@@ -80,12 +88,14 @@ def coaching_bundle(sql_dir: Path | None, sender: SenderChoice) -> Bundle:
             ),
         ],
         preflight=work.preflight,
+        chore=end_blockers,
+        gauges=gauges,
     )
 
 
 class _Work:
     def __init__(self, sql_dir: Path | None, sender: SenderChoice) -> None:
-        self.library = Library.load(sql_dir)
+        self._folder = Library.load(sql_dir) if sql_dir else None
         self._chosen_sender = sender
         self._remind_at = 0.0
 
@@ -95,7 +105,7 @@ class _Work:
 
     def preflight(self, conn: Connection) -> None:
         """Wrong settings stop a worker at its start, not at its first task."""
-        with Database(conn, self.library).writing():
+        with Database(conn, self._folder).writing():
             _ = self.sender, SweepOptions()
 
     def sweep(self, task: SystemTaskRun) -> Any:
@@ -103,8 +113,8 @@ class _Work:
             tx.query("coaching/sweep/sweep#note_scheduler").run()
         sweep = Sweep(
             task.dsn,
-            self.library,
-            SweepOptions(),
+            None,
+            SweepOptions(patience=_PATIENCE_FOR_A_MIGRATION),
             on_transaction=partial(
                 sql("runtime/worker#begin_work").run, depth=task.depth, now=None
             ),
@@ -116,6 +126,7 @@ class _Work:
 
     def check_scheduled_forms(self, task: SystemTaskRun) -> Any:
         tallies = raise_due_forms(self._database(task))
+        _set_back_if_locked(tallies)
         _fail_on(tallies)
         return tallies.total.counts()
 
@@ -125,40 +136,30 @@ class _Work:
         )
         if not (isinstance(studio_id, str) and isinstance(id, str)):
             raise TaskError(f"{name} needs a studioId and an id, both as text")
-        try:
-            with self._database(task).writing() as tx:
-                called_at = called_at and datetime.fromisoformat(called_at)
-                outcome = handle(tx, EVENTS[name], studio_id, id, called_at)
-        except NotNow:
-            outcome = Outcome(queued=True)
-        except NotFound:
-            raise
-        except SpotterError as error:
-            raise _retry(task, str(error)) from None
-        if outcome.errors:
-            raise _retry(task, "; ".join(outcome.errors))
-        if outcome.queued:
-            self._come_back_later(name, task)
-        return outcome.counts()
-
-    def _come_back_later(self, name: str, task: SystemTaskRun) -> None:
-        """A busy studio is no failure, and waiting for it would hold up other studios' events."""
-        with task.transaction() as conn:
-            delay = backoff(task.depth + 1, first=_PAUSE_FOR_BUSY_STUDIO, most=120, factor=1.5)
-            enqueue(conn, "core", name, task.data, delay=delay)
+        called_at = called_at and datetime.fromisoformat(called_at)
+        db = replace(self._database(task), timeouts=Timeouts(lock=_EVENTS_LOCK_TIMEOUT))
+        with db.writing() as tx:
+            tallies = handle(tx, EVENTS[name], studio_id, id, called_at)
+        # What worked is committed. The next try finds it done, and does the rest.
+        for failure in tallies.failures:
+            error = PassingFault if is_passing(failure.cause) else SpotterError
+            raise error(f"{failure.type or 'owner sync'}: {failure.error}")
+        return tallies.total.counts()
 
     def runs_are_due(self, conn: Connection, now: datetime | None) -> bool:
-        return bool(due_runs(Database(conn, self.library, now), limit=1))
+        return bool(due_runs(Database(conn, now=now), 1, HeldUp()))
 
     def advance_flows(self, task: SystemTaskRun) -> Any:
-        tally, busy = advance_due_runs(self._database(task), task.stopping.is_set)
+        tallies = advance_due_runs(self._database(task), task.stopping.is_set)
+        _log_postponed(tallies)
+        busy = any(isinstance(each.cause, StudioBusy) for each in tallies.failures)
         if task.stopping.wait(_PAUSE_FOR_BUSY_STUDIO if busy else 0):
             raise Interrupted
-        return tally.counts()
+        return tallies.total.counts()
 
     def messages_are_due(self, conn: Connection, now: datetime | None) -> bool:
-        with Database(conn, self.library, now).reading() as tx:
-            due = bool(due_messages(tx, limit=1))
+        with Database(conn, now=now).reading() as tx:
+            due = bool(due_messages(tx, 1, HeldUp()))
         if due and self.sender is None and time.monotonic() >= self._remind_at:
             self._remind_at = time.monotonic() + _SECONDS_BETWEEN_REMINDERS
             log.warning(
@@ -169,24 +170,30 @@ class _Work:
     def deliver_messages(self, task: SystemTaskRun) -> Any:
         if self.sender is None:  # Another worker asked for this task, and will ask again.
             return {"sent": 0}
-        return {"sent": deliver(self._database(task), self.sender, task.stopping.is_set)}
+        tallies = deliver(self._database(task), self.sender, task.stopping.is_set)
+        _log_postponed(tallies)
+        return {"sent": tallies.total.messages}
 
     def _database(self, task: SystemTaskRun) -> Database:
-        return Database(task.transaction, self.library, task.now)
+        return Database(task.transaction, now=task.now)
 
 
-def _retry(task: SystemTaskRun, cause: str) -> Retry:
-    return Retry(backoff(task.attempt, first=20, most=3600, factor=4), cause)
+def _set_back_if_locked(tallies: Tallies) -> None:
+    for failure in tallies.failures:
+        if isinstance(failure.cause, SourceLocked):
+            raise failure.cause
+
+
+def _log_postponed(tallies: Tallies) -> None:
+    lasting = [f for f in tallies.failures if not isinstance(f.cause, SourceLocked | StudioBusy)]
+    for line in Tallies(failures=lasting).causes():
+        log.error("work is postponed: %s", line)
+    _set_back_if_locked(tallies)
 
 
 def _fail_on(tallies: Tallies) -> None:
-    for failure in tallies.failures:
-        log.error(
-            "%s failed for studio %r: %s",
-            failure.type or "the sweep",
-            failure.studio_id,
-            failure.error,
-        )
+    for line in tallies.causes():
+        log.error("%s", line)
     if tallies.failures:
         raise TaskError(
             f"{len(tallies.failures)} failures, the first: {tallies.failures[0].error}",

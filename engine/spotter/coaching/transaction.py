@@ -1,123 +1,127 @@
 """The one way into a coaching transaction, for a sweep, a worker, a command or a host's call.
 
-Opening one sets the limits and the search path, checks which SQL is in force, takes the studios
-and reads the clock. Only an open one can run the library's statements.
+Opening one sets the limits and the search path, finds the SQL in force, takes the studios and
+reads the clock. Only an open one can run that SQL, and it locks a source before it reads it.
 """
 
 import json
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+import logging
+import time
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache, partial
 from types import SimpleNamespace
-from typing import Any
 
 import psycopg
 
-from spotter.coaching.halving import Result, isolating
 from spotter.coaching.library import Library
 from spotter.coaching.library.catalogue import TriggerType
-from spotter.coaching.limits import Timeouts
+from spotter.coaching.limits import Timeouts, change_settings
+from spotter.coaching.narrowing import Errors, Result, isolating
+from spotter.coaching.query import Query
 from spotter.coaching.selection import Selection
+from spotter.coaching.source_locks import Readable, SourceEmptied, SourceLocked, SourceLocks
 from spotter.db import schema
-from spotter.db.connection import Connection, atomic
-from spotter.db.statement import Statement
-from spotter.errors import SpotterError
+from spotter.db.connection import Connection, atomic, commits_at_once, deadline
+from spotter.db.faults import PassingFault, is_passing
+from spotter.db.templates import sql
+from spotter.environment import statement_timeout
+
+log = logging.getLogger("spotter.coaching")
+
+_PAUSE = 0.05
 
 
-class WrongFolder(SpotterError):
-    """This process has other SQL than the database's other users."""
-
-
-@dataclass(frozen=True)
-class Query:
-    """A statement in a transaction, with the values that it is sure to need."""
-
-    conn: Connection
-    statement: Statement
-    values: dict[str, Any]
-
-    def run(self, /, **more: Any) -> psycopg.RawCursor[Any]:
-        return self.statement.run(self.conn, **self.values | more)
-
-    def rows(self, /, **more: Any) -> list[Any]:
-        return self.run(**more).fetchall()
-
-    def row(self, /, **more: Any) -> Any:
-        return self.run(**more).fetchone()
-
-    def value(self, /, **more: Any) -> Any:
-        return self.statement.value(self.conn, **self.values | more)
+class StudioBusy(PassingFault):
+    def __init__(self, studio_id: str | None = None) -> None:
+        studio = f"studio {studio_id!r}" if studio_id else "the studio"
+        super().__init__(f"another transaction kept {studio} locked")
 
 
 @dataclass(frozen=True)
 class Database:
     connection: Connection | Callable[[], AbstractContextManager[Connection]]
     """A connection, whose transaction is joined if it has one, or a function that begins one."""
-    library: Library
+    folder: Library | None = None
+    """An override folder that was given. It is only ever tried out by reading."""
     now: datetime | None = None
     timeouts: Timeouts = field(default_factory=Timeouts)
 
     @contextmanager
-    def writing(
-        self, studio_ids: Sequence[str] = (), wait: bool = False
-    ) -> Iterator["Transaction"]:
+    def writing(self, studio_ids: Sequence[str] = ()) -> Iterator["Transaction"]:
         """All or nothing, with the SQL in force. It never commits a caller's transaction."""
-        with self._open(installed=True) as tx:
-            if tx.override_hash != self.library.hash:
-                raise _wrong_folder(self.library.hash, tx.override_hash)
-            tx.take_studios(studio_ids, wait)
+        with self._open(None, installed=True) as tx:
+            if self.folder and self.folder.hash != tx.library.hash:
+                _note_other_folder(self.folder.hash, tx.library.hash)
+            tx.take_studios(studio_ids)
             yield tx
 
     @contextmanager
     def reading(self, installed: bool = True) -> Iterator["Transaction"]:
-        """With any SQL, and always rolled back. Only `doctor` looks at what is not installed."""
-        with suppress(_Undo), self._open(installed) as tx:
+        """Always rolled back. Only `doctor` looks at a database where nothing is installed."""
+        with suppress(_Undo), self._open(self.folder, installed) as tx:
             yield tx
             raise _Undo
 
     def installing(self) -> AbstractContextManager["Transaction"]:
-        """For `migrate`, whose SQL and search path are about to be those in force."""
-        return self._open(installed=False)
+        """For `migrate`, whose folder and search path are about to be those in force."""
+        return self._open(self.folder, installed=False)
 
     @contextmanager
-    def _open(self, installed: bool) -> Iterator["Transaction"]:
-        with self._begin() as (conn, is_callers):
-            tx = Transaction(self, conn, installed)
-            yield tx
-            if is_callers:
-                tx.query("coaching/transaction#restore").run(settings=tx.settings_before)
+    def _open(self, library: Library | None, installed: bool) -> Iterator["Transaction"]:
+        try:
+            with self._begin() as (conn, own), deadline(conn, self.timeouts.deadline):
+                tx = Transaction(self, conn, library, installed=installed, own=own)
+                yield tx
+                if not own:
+                    change_settings(conn, tx.settings_before)
+        except _OtherSchema:
+            if not callable(self.connection):
+                schema.require_current(self.connection)
+            raise
 
     @contextmanager
     def _begin(self) -> Iterator[tuple[Connection, bool]]:
+        """Also says whether the transaction is our own, and not a caller's."""
         if callable(self.connection):
             with self.connection() as conn:
-                yield conn, False
+                yield conn, True
         else:
-            conn = self.connection
-            is_idle = conn.info.transaction_status == psycopg.pq.TransactionStatus.IDLE
-            with atomic(conn):
-                yield conn, not (conn.autocommit and is_idle)
+            own = commits_at_once(self.connection)
+            with atomic(self.connection):
+                yield self.connection, own
 
 
 class Transaction:
-    def __init__(self, database: Database, conn: Connection, installed: bool) -> None:
-        self.conn, self.library, self._fixed_time = conn, database.library, database.now
+    def __init__(
+        self, db: Database, conn: Connection, library: Library | None, *, installed: bool, own: bool
+    ) -> None:
+        self.conn, self._timeouts, self._fixed_time = conn, db.timeouts, db.now
         self.studios: list[str] = []
         """Those that this transaction is the one writer of."""
-        self._emptied: dict[str, bool] = {}
-        enter = self.library.statement("coaching/transaction#enter", installed=installed)
+        self.trusting = False
+        """Whether to believe a source even if it looks as if it were being restored."""
+        self.broken: dict[TriggerType | None, Exception] | None = None
+        """Given, it stands in for savepoints: a step that fails is noted here, and the caller
+        starts again without it. A caller's transaction has room for few subtransactions."""
+        enter = Library.load(None).render("coaching/transaction#enter", installed=installed)
         try:
-            found = enter.row(conn, settings=json.dumps(database.timeouts.settings()))
-        except psycopg.errors.UndefinedTable:
-            found = None
-        installation = found and found.installation and SimpleNamespace(**found.installation)
+            found = enter.statement.row(conn, settings=json.dumps(db.timeouts.settings()), own=own)
+        except (psycopg.errors.UndefinedTable, psycopg.errors.UndefinedFunction):
+            raise _OtherSchema("the database's Spotter schema is for another version") from None
+        installation = found.installation and SimpleNamespace(**found.installation)
         if installed:
             schema.require_match(installation)
-        self.override_hash: str | None = getattr(installation, "override_hash", None)
         self.isolation: str = found.isolation
-        self.settings_before: str = found.before
+        self.settings_before: dict[str, str] = found.before
         self.now = self._fixed_time or datetime.fromisoformat(found.now)
+        in_force = installation.override_hash if installation else None
+        library = library or Library.with_hash(in_force, lambda: stored_overrides(conn))
+        self.library = library.without(frozenset(found.disabled_types))
+        self._query = partial(Query, conn, self.library, self.now)
+        self._sources = SourceLocks(conn, self.library, self._query, db.timeouts.while_held(own))
 
     def query(
         self,
@@ -127,71 +131,92 @@ class Transaction:
         /,
         **structure: Hashable,
     ) -> Query:
-        values = {"now": self.now, **(trigger.binds if trigger else {})}
-        if selection:
-            structure["selection"] = selection.kind
-            values |= selection.binds
-        return Query(self.conn, self.library.statement(name, trigger, **structure), values)
+        query = self._query(name, trigger, selection, structure)
+        query.values["now"] = self.now
+        self._sources.require_unlocked(query.sources)
+        return query
 
-    def take_studios(self, studio_ids: Sequence[str], wait: bool = False) -> None:
+    def take_studios(self, studio_ids: Sequence[str]) -> None:
         """Adds those that are free to `studios`. What is read from then on is up to date."""
         if studio_ids:
-            take = self.query("coaching/transaction#take_studios", wait=wait)
-            taken = take.row(studio_ids=list(studio_ids))
+            taken = self.query("coaching/transaction#take_studios").row(studio_ids=list(studio_ids))
             self.studios += taken.studio_ids
             self.now = self._fixed_time or datetime.fromisoformat(taken.now)
 
-    def trust(self, sources: Iterable[str]) -> None:
-        """Believe these sources even if they look as if they were being restored."""
-        self._emptied |= dict.fromkeys(sources, False)
+    def wait_for(self, reads: Collection[Readable], studio_ids: Sequence[str] = ()) -> None:
+        """Take all of these sources and studios. While one is not free, it holds none."""
+        started, said = time.monotonic(), False
+        while True:
+            try:
+                with atomic(self.conn):
+                    self._sources.require_unlocked(reads)
+                    self.take_studios(studio_ids)
+                    if busy := set(studio_ids) - set(self.studios):
+                        raise StudioBusy(next(id for id in studio_ids if id in busy))
+                return
+            except (SourceLocked, StudioBusy) as fault:
+                waited = time.monotonic() - started
+                # A sweep may hold a studio for as long as a statement may take.
+                lock, statement = (
+                    self._timeouts.lock,
+                    min(self._timeouts.statement, statement_timeout()),
+                )
+                if waited > (statement if isinstance(fault, StudioBusy) else lock):
+                    raise
+                if waited > 1 and not said:
+                    said = True
+                    log.warning("waiting, with nothing held: %s", fault)
+                self.studios = []
+                self._sources.forget()
+                time.sleep(_PAUSE)
 
-    def objection(self, sources: Iterable[str]) -> str | None:
-        """Why work that reads these sources must not go ahead, if it must not."""
+    def objection(self, reads: Iterable[Readable]) -> PassingFault | None:
+        """Why work that reads these must not go ahead, if it must not."""
+        faults = self._sources.faults(reads)
+        return next(
+            (f for f in faults if not (self.trusting and isinstance(f, SourceEmptied))), None
+        )
 
-        def find_emptied(names: Sequence[str]) -> None:
-            if names:
-                query = self.query("coaching/transaction#emptied_sources", names=tuple(names))
-                emptied = {row.name for row in query.rows(**{name: name for name in names})}
-                self._emptied |= {name: name in emptied for name in names}
-
-        sources = sorted(set(sources) - self.library.absent)
-        # A source that cannot be read at all fails its own triggers, with its own error.
-        isolating(self.conn, [name for name in sources if name not in self._emptied], find_emptied)
-        for name in filter(self._emptied.get, sources):
-            return (
-                f"source {name} had 1,000 rows or more at the last sweep and has none now; "
-                "if that is intended, run `spotter sweep --force`"
-            )
-        return None
-
-    def require(self, sources: Iterable[str]) -> None:
-        if objection := self.objection(sources):
-            raise SpotterError(objection)
+    def require(self, reads: Iterable[Readable]) -> None:
+        if objection := self.objection(reads):
+            raise objection
 
     def isolating(
         self,
         studio_ids: Sequence[str],
         attempt: Callable[[Sequence[str]], Result],
+        trigger: TriggerType | None = None,
         reads: Iterable[str] = (),
-    ) -> tuple[list[Result], dict[str, str]]:
+    ) -> tuple[list[Result], Errors]:
         """The results of the studios for which `attempt` works, and the errors of the others."""
-        if objection := self.objection(reads):
-            return [], dict.fromkeys(studio_ids, objection)
-        return isolating(self.conn, studio_ids, attempt)
+        fault = self.objection([*reads, trigger] if trigger else reads)
+        if error := fault or (self.broken or {}).get(trigger):
+            return [], dict.fromkeys(studio_ids, error)
+        if self.broken is None:
+            return isolating(self.conn, studio_ids, attempt, let_go_if_slow=len(self.studios) > 1)
+        try:
+            return [attempt(studio_ids)], {}
+        except psycopg.Error as failure:
+            if not is_passing(failure):
+                self.broken[trigger] = failure
+            raise
+
+
+def stored_overrides(conn: Connection) -> dict[str, str]:
+    return dict(sql("coaching/transaction#overrides").rows(conn))
+
+
+class _OtherSchema(schema.SchemaMismatch):
+    pass
 
 
 class _Undo(Exception):
     pass
 
 
-def _wrong_folder(given: str | None, in_force: str | None) -> WrongFolder:
-    if given is None:
-        cause = "with an override folder, and none was given (--sql-dir, SPOTTER_SQL_DIR)"
-    elif in_force is None:
-        cause = "without an override folder, and one was given"
-    else:
-        cause = "with an override folder that differs from this one"
-    return WrongFolder(
-        f"the database was migrated {cause}. Every process must run the same SQL: "
-        "use the folder in force, or put this SQL in force with `spotter migrate`"
+@cache
+def _note_other_folder(given: str | None, in_force: str | None) -> None:
+    log.warning(
+        "the override folder that was given differs from the SQL in force, which is used instead. "
+        "To put the folder in force, run `spotter migrate`"
     )

@@ -56,8 +56,10 @@ def deadline(conn: Connection, seconds: float | None) -> Iterator[None]:
         conn.patience = usual
 
 
-def describe(error: psycopg.Error) -> str:
-    """One line about a database error, without the statement or the row's values."""
+def describe(error: BaseException) -> str:
+    """One line about an error. That of a database has neither the statement nor a row's values."""
+    if not isinstance(error, psycopg.Error):
+        return str(error)
     return error.diag.message_primary or str(error).strip().partition("\n")[0]
 
 

@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 
 # Whoever wants a table queues behind our request for it. This is also far under deadlock_timeout,
 # so that we give way before PostgreSQL picks a victim.
-_LOCK_SECONDS = 0.2
+LOCK_SECONDS = 0.2
 _IDLE_TIMEOUT = "3s"
 _SECONDS_BETWEEN_REPORTS = 5
 _MOST_NAMED = 3
@@ -37,7 +37,7 @@ def giving_way(
             with conn.transaction():
                 sql("db#begin_migration").run(
                     conn,
-                    lock_timeout=f"{_LOCK_SECONDS}s",
+                    lock_timeout=f"{LOCK_SECONDS}s",
                     idle_timeout=_IDLE_TIMEOUT,
                 )
                 return work()
@@ -57,7 +57,7 @@ def giving_way(
 def _obstacle(conn: Connection, error: Exception) -> str:
     if isinstance(error, PassingFault):
         return f"this to pass: {error}"
-    holders = sql("db#lock_holders").rows(conn, waited=timedelta(seconds=_LOCK_SECONDS))
+    holders = sql("db#lock_holders").rows(conn, waited=timedelta(seconds=LOCK_SECONDS))
     return "; ".join(map(_describe, holders[:_MOST_NAMED])) or "a gap between other transactions"
 
 

@@ -22,6 +22,7 @@ _TO_USE = {
     "schema": "USAGE",
     "sequence": "USAGE",
     "function": "EXECUTE",
+    "procedure": "EXECUTE",
     "view": "SELECT",
     "table": "SELECT",
 }
@@ -151,7 +152,7 @@ class _Schema:
     def _gives_no_rights(self, name: str) -> bool:
         """Such a private object needs no decision: the rights to the tables decide."""
         found = self.named[name]
-        is_plain = found.type == "sequence" or (found.type == "function" and not found.is_definer)
+        is_plain = found.type in ("sequence", "function", "procedure") and not found.is_definer
         return is_plain and name.startswith("spotter_private.")
 
 

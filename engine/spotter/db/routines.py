@@ -16,7 +16,7 @@ from spotter.db.templates import SQL_ROOT, sql
 from spotter.errors import InvalidInput
 
 _HEAD = re.compile(
-    r"^CREATE OR REPLACE (?:(?:FUNCTION|VIEW) (?P<name>[\w.]+)"
+    r"^CREATE OR REPLACE (?:(?:FUNCTION|PROCEDURE|VIEW) (?P<name>[\w.]+)"
     r"|TRIGGER (?P<trigger>\w+)\s.*?\sON (?P<table>[\w.]+))",
     re.MULTILINE | re.DOTALL,
 )

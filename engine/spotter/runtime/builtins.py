@@ -57,6 +57,8 @@ class Bundle:
     triggers: Sequence[Mapping[str, Any]] = ()
     preflight: Callable[[Connection], None] | None = None
     """Called when a worker starts, which it stops by raising a `SpotterError`."""
+    chore: Callable[[Connection], None] | None = None
+    """Called about once a second, however busy the worker is. It must wait for no lock."""
     gauges: Callable[[Connection], Iterable[Gauge]] | None = None
     """Called at each scrape of /metrics, on an autocommit connection."""
 

@@ -12,11 +12,12 @@ from spotter.coaching.events.functions import EVENTS
 from spotter.coaching.library import Library
 from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.overrides import read_sql
+from spotter.coaching.query import Query
 from spotter.coaching.selection import Selection
 from spotter.coaching.studios import EnabledType, enabled_types, live_studios
 from spotter.coaching.sweep.batch import staging
 from spotter.coaching.sweep.batches import plan_jobs
-from spotter.coaching.transaction import Database, Query, Transaction
+from spotter.coaching.transaction import Database, Transaction
 from spotter.db.connection import describe
 from spotter.errors import InvalidInput
 
@@ -81,12 +82,17 @@ class Workbench:
         return plans
 
     def compare(self, file: Path) -> Comparison:
-        """Batch by batch. The caller's transaction must hold one snapshot throughout."""
-        result = Comparison()
+        """Batch by batch. Both matchers see a batch on one snapshot."""
+        conn, result = self.db.connection, Comparison()
+        assert not callable(conn)
+        conn.isolation_level, conn.read_only = psycopg.IsolationLevel.REPEATABLE_READ, True
         with self.db.reading() as tx:
             edited = {**tx.library.overrides, f"{self.trigger.matcher}.sql": read_sql(file)}
-            trial = replace(self.db, library=Library(edited), now=tx.now)
-            for selection in self._selections(tx):
+            current = replace(self.db, folder=tx.library, now=tx.now)
+            selections = list(self._selections(tx))
+        trial = replace(current, folder=Library(edited))
+        for selection in selections:
+            with current.reading() as tx:
                 self._timed(tx, selection)  # Warms the cache for both.
                 ours, seconds = self._timed(tx, selection)
                 result.current_seconds += seconds
@@ -96,10 +102,11 @@ class Workbench:
                 except psycopg.Error as error:
                     raise InvalidInput(f"{file}: {describe(error)}") from None
                 result.candidate_seconds += seconds
-                _add_differences(result, ours, theirs)
+            _add_differences(result, ours, theirs)
         return result
 
     def _selections(self, tx: Transaction) -> Iterator[Selection]:
+        tx.wait_for([self.trigger])
         jobs = plan_jobs(tx, live_studios(tx, self.studio_ids))
         for job in jobs:
             yield from job.selections if self.trigger.swept else job.selections[:1]

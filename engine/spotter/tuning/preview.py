@@ -4,10 +4,12 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
+from spotter.coaching.library.sources import OWNER_SOURCES
 from spotter.coaching.settings.automation import parse_settings
 from spotter.coaching.settings.saving import Change, check_change
-from spotter.coaching.sweep.batches import Job, plan_jobs
+from spotter.coaching.sweep.batches import plan_jobs
 from spotter.coaching.sweep.forecast import forecast
+from spotter.coaching.sweep.jobs import Job
 from spotter.coaching.tally import Tally
 from spotter.coaching.transaction import Transaction
 
@@ -17,7 +19,9 @@ Load = Counter[tuple[str, str]]
 
 def preview(tx: Transaction, document: Any) -> dict[str, Any]:
     """Covers the automations in `document`. It takes no lock and writes nothing."""
-    change = check_change(tx, parse_settings(document, tx.library))
+    automations = parse_settings(document, tx.library)
+    tx.wait_for([*OWNER_SOURCES, *{tx.library.catalogue[each.type] for each in automations}])
+    change = check_change(tx, automations)
     tally = Tally()
     shift: Load = Counter()
     studio_ids = sorted(change.by_studio)
@@ -45,7 +49,7 @@ def _preview_job(tx: Transaction, change: Change, job: Job, tally: Tally, shift:
     unsaved = rows.binds
     closing: set[int] = set()
     for trigger in filter(tx.library.swept.__contains__, rows.triggers.values()):
-        tx.require(tx.library.reads(trigger))
+        tx.require([trigger])
         studios = [row["studio_id"] for row in rows.automations if row["type"] == trigger.type]
         for selection in job.selections:
             planned = forecast(tx, trigger, selection.only(studios), unsaved=unsaved)

@@ -6,6 +6,7 @@ import psycopg
 
 from spotter.coaching.events.handling import EventKind, find_subject
 from spotter.coaching.library.catalogue import PLACEHOLDER, TriggerType
+from spotter.coaching.library.sources import OWNER_SOURCES
 from spotter.coaching.selection import Selection
 from spotter.coaching.settings.automation import whole_numbers
 from spotter.coaching.studios import enabled_types, live_studios
@@ -25,6 +26,7 @@ def why(tx: Transaction, studio_id: str, client_id: str, type: str | None) -> li
     """A verdict for each block of each trigger, and for each entity where there are several."""
     library = tx.library
     triggers = [library.trigger(type)] if type else list(library.catalogue.values())
+    tx.wait_for(OWNER_SOURCES)
     live = live_studios(tx, [studio_id])
     selection, _ = find_subject(tx, EventKind("clients"), studio_id, client_id)
     on = {each.type for each in enabled_types(tx, triggers, live)}
@@ -32,13 +34,15 @@ def why(tx: Transaction, studio_id: str, client_id: str, type: str | None) -> li
     for trigger in triggers:
         if not live:
             verdicts.append(_unjudged(trigger, "the studio is deleted"))
+        elif trigger.type in library.disabled:
+            verdicts.append(_unjudged(trigger, "off: disabled for the whole platform"))
         elif trigger.type not in library.triggers:
             verdicts.append(_unjudged(trigger, "off: it reads a source that is absent"))
         elif trigger.type not in on:
             verdicts.append(_unjudged(trigger, "off"))
         elif not trigger.swept:
             verdicts.append(_unjudged(trigger, "on, and raised by its event, not by a sweep"))
-        elif objection := tx.objection(library.reads(trigger)):
+        elif objection := tx.objection([trigger]):
             verdicts.append(_unjudged(trigger, f"fails: {objection}"))
         else:
             verdicts += _judge(tx, trigger, selection)

@@ -14,6 +14,10 @@ SELECT
 FROM (SELECT {{ bind.studio_id }}::text AS studio_id, {{ bind.subject_id }}::text AS id) AS asked,
     {{ one_row(subjects, 'asked.studio_id', 'asked.id') }} AS subject
 
+-- name: queue
+-- Leaves an event to a worker, as the SQL function of its name does.
+SELECT spotter.{{ name }}({{ bind.studio_id }}, {{ bind.id }})
+
 -- name: due_forms
 -- The assignments that the scheduled check raises FORM_SENT for.
 WITH

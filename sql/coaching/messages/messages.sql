@@ -4,11 +4,17 @@ SELECT type, studio_id, array_agg(place) AS ids
 FROM (
     SELECT type, studio_id, place FROM spotter_private.outbox
     WHERE finished_at IS NULL AND send_after <= {{ bind.now }}::timestamptz
+        AND type <> ALL({{ bind.skipped_types }}::text[])
     ORDER BY send_after, place
     LIMIT {{ bind.limit }}::int
 ) AS due
 GROUP BY type, studio_id
 ORDER BY type, studio_id
+
+-- name: longest_wait
+-- How many seconds the oldest due message has waited. Those of a disabled type are meant to wait.
+SELECT greatest(date_part('epoch', spotter.now() - min(send_after)), 0) FROM spotter_private.outbox
+WHERE finished_at IS NULL AND type NOT IN (SELECT disabled.type FROM spotter_private.disabled_types AS disabled)
 
 -- name: postpone
 -- An error is never a reason to drop: the messages are looked at again later.

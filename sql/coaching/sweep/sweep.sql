@@ -157,6 +157,17 @@ VALUES (
     {{ bind.whole }}, {{ bind.steps }}::jsonb, {{ bind.failures }}::jsonb
 )
 
+-- name: health
+-- When the last whole sweep without failures ended, and how many the last whole one had.
+SELECT
+    coalesce((
+        SELECT date_part('epoch', finished_at) FROM spotter_private.sweeps
+        WHERE whole AND failures = '[]' ORDER BY id DESC LIMIT 1
+    ), 0) AS last_clean,
+    coalesce((
+        SELECT jsonb_array_length(failures) FROM spotter_private.sweeps WHERE whole ORDER BY id DESC LIMIT 1
+    ), 0) AS failures
+
 -- name: note_scheduler
 -- From now on, this database keeps real time.
 INSERT INTO spotter_private.scheduler_seen DEFAULT VALUES ON CONFLICT DO NOTHING

@@ -2,28 +2,31 @@
 
 from datetime import datetime
 
+from markupsafe import Markup
+
 from spotter.app.install import migrate
-from spotter.coaching.library import Library
 from spotter.coaching.library.sources import SOURCES
 from spotter.db import schema
 from spotter.db.connection import Connection
+from spotter.db.templates import sql
 from spotter.errors import SpotterError
+
+_SOURCES = tuple(map(Markup, SOURCES))
 
 
 def make_platform(
     conn: Connection, *, studios: int, trainees: int, seed: int, now: datetime, days: int = 28
 ) -> None:
     """Replaces the data of an earlier demo."""
-    statement = Library.load(None).statement
     _refuse_real_data(conn)
     migrate(conn)
     with conn.transaction():
-        statement("demo/demo#clear", sources=tuple(SOURCES)).run(conn)
-        indexes = statement("demo/demo#log_indexes").rows(conn)
+        sql("demo/demo#clear", sources=_SOURCES).run(conn)
+        indexes = sql("demo/demo#log_indexes").rows(conn)
         for index in indexes:
             conn.execute(index.remove)
-        statement("demo/demo#dice").run(conn)
-        statement("demo/populate").run(
+        sql("demo/demo#dice").run(conn)
+        sql("demo/populate").run(
             conn, studios=studios, trainees=trainees, days=days, seed=seed, now=now
         )
         for index in indexes:
@@ -31,15 +34,12 @@ def make_platform(
 
 
 def _refuse_real_data(conn: Connection) -> None:
-    statement = Library.load(None).statement
     installation = schema.installed(conn)
-    if table := statement("demo/demo#foreign_table").value(conn):
+    if table := sql("demo/demo#foreign_table").value(conn):
         found = f"the table {table}"
     elif installation and installation.override_hash:
         found = "an override folder in force"
-    elif installation and (
-        studio := statement("demo/demo#foreign_studio", sources=tuple(SOURCES)).row(conn)
-    ):
+    elif installation and (studio := sql("demo/demo#foreign_studio", sources=_SOURCES).row(conn)):
         found = f"the studio {studio.studio_id!r}"
     else:
         return

@@ -1,11 +1,10 @@
 """What an event does. A caller's connection and a worker's run the same code."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from typing import Any, Literal
-
-import psycopg
 
 from spotter.coaching.library.catalogue import as_parameter
 from spotter.coaching.library.sources import OWNER_SOURCES
@@ -13,10 +12,10 @@ from spotter.coaching.selection import Selection
 from spotter.coaching.studios import EnabledType
 from spotter.coaching.sweep.apply import apply_trigger, sync_owners
 from spotter.coaching.sweep.batch import Batch
-from spotter.coaching.tally import Tally
-from spotter.coaching.transaction import Transaction
-from spotter.db.connection import atomic, describe
-from spotter.errors import NotFound, SpotterError
+from spotter.coaching.tally import Tallies, Tally
+from spotter.coaching.transaction import StudioBusy, Transaction
+from spotter.db.faults import PassingFault
+from spotter.errors import NotFound
 
 _NOUNS = {"clients": "trainee"}
 
@@ -29,7 +28,7 @@ class EventKind:
     does: Literal["raise", "sync_owners", "sweep"] = "raise"
 
 
-class NotNow(SpotterError):
+class NotNow(PassingFault):
     """The event is sound, but this transaction cannot act on it."""
 
 
@@ -50,18 +49,18 @@ class Outcome(Tally):
 
 def handle(
     tx: Transaction, kind: EventKind, studio_id: str, id: str, called_at: datetime | None = None
-) -> Outcome:
+) -> Tallies:
     library = tx.library
+    tx.require({*OWNER_SOURCES, kind.subjects})
     selection, enabled = find_subject(tx, kind, studio_id, id)
     if kind.does == "raise":
         return _raise_each(tx, enabled, selection, called_at or tx.now)
     _take_studio(tx, studio_id)
-    if kind.does == "sync_owners":
-        tx.require(OWNER_SOURCES)
-        return Outcome(reassigned=sync_owners(tx, selection, library.item_types))
-    tallies = Batch(tx, selection, library.item_types).sweep(enabled)
-    errors = [f"{failure.type or 'owner sync'}: {failure.error}" for failure in tallies.failures]
-    return Outcome(errors=errors).add(tallies.total)
+    if kind.does == "sweep":
+        return Batch(tx, selection, library.item_types).sweep(enabled)
+    tallies = Tallies()
+    tallies.steps[None].reassigned = sync_owners(tx, selection, library.item_types)
+    return tallies
 
 
 def find_subject(
@@ -87,28 +86,25 @@ def _take_studio(tx: Transaction, studio_id: str) -> None:
         raise NotNow("the transaction's snapshot may be older than the last sweep")
     tx.take_studios([studio_id])
     if not tx.studios:
-        raise NotNow("another transaction is writing this studio")
+        raise StudioBusy(studio_id)
 
 
 def _raise_each(
     tx: Transaction, enabled: list[EnabledType], selection: Selection, called_at: datetime
-) -> Outcome:
-    outcome = Outcome()
+) -> Tallies:
+    def attempt(each: EnabledType, studios: Sequence[str]) -> Tally:
+        return apply_trigger(tx, each, selection, called_at=called_at)
+
+    tallies, studios = Tallies(), selection.studio_ids
     for each in enabled:
         trigger = tx.library.catalogue[each.type]
         if trigger.swept and not each.flows:  # Its blocks are left to the sweep.
             continue
         try:
             if trigger.swept:
-                _take_studio(tx, selection.studio_ids[0])
-                tx.require(tx.library.reads(trigger))
-            with atomic(tx.conn):
-                outcome.add(apply_trigger(tx, each, selection, called_at=called_at))
-        except NotNow:
-            outcome.queued = True
-        except (psycopg.Error, SpotterError) as error:
-            if tx.conn.closed:
-                raise
-            cause = describe(error) if isinstance(error, psycopg.Error) else error
-            outcome.errors.append(f"{each.type}: {cause}")
-    return outcome
+                _take_studio(tx, studios[0])
+        except PassingFault as fault:
+            tallies.record(each.type, (), {studios[0]: fault})
+        else:
+            tallies.record(each.type, *tx.isolating(studios, partial(attempt, each), trigger))
+    return tallies

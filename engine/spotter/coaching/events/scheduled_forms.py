@@ -25,7 +25,7 @@ def raise_due_forms(db: Database) -> Tallies:
         for start in range(0, len(enabled.studio_ids), STUDIOS_PER_BATCH):
             with db.reading() as tx:
                 studios = enabled.studio_ids[start : start + STUDIOS_PER_BATCH]
-                parts, errors = tx.isolating(studios, partial(_due, tx))
+                parts, errors = tx.isolating(studios, partial(_due, tx), trigger)
             due += [row for rows in parts for row in rows]
             tallies.record(TYPE, (), errors)
         due.sort()
@@ -33,12 +33,14 @@ def raise_due_forms(db: Database) -> Tallies:
             batch = due[start : start + BATCH]
             with db.writing() as tx:
                 studios = sorted({row.studio_id for row in batch})
-                tallies.record(TYPE, *tx.isolating(studios, partial(_raise, tx, enabled, batch)))
+                tallies.record(
+                    TYPE, *tx.isolating(studios, partial(_raise, tx, enabled, batch), trigger)
+                )
     return tallies
 
 
 def _due(tx: Transaction, studios: Sequence[str]) -> list[Any]:
-    trigger = tx.library.triggers[TYPE]
+    trigger = tx.library.catalogue[TYPE]
     return tx.query("coaching/events/events#due_forms", trigger, Selection(studios)).rows()
 
 

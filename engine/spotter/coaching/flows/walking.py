@@ -1,14 +1,18 @@
 """Taking runs through their flows. SQL does the steps, and Python answers the branches."""
 
 import json
+import logging
 from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 from spotter.coaching.library.catalogue import TriggerType
+from spotter.coaching.query import Query
 from spotter.coaching.tally import Tally
-from spotter.coaching.transaction import Query, Transaction
+from spotter.coaching.transaction import Transaction
 from spotter.runtime.expressions import ExpressionError, compile_condition
+
+log = logging.getLogger("spotter.flows")
 
 
 def advance_runs(
@@ -35,5 +39,11 @@ def walk(query: Query, runs: str | None, **values: Any) -> Iterator[Any]:
 def _holds(condition: str, scope: dict[str, Any]) -> bool:
     try:
         return compile_condition(condition)(scope)
-    except ExpressionError:  # It built too long a text. One run must not stop the rest.
+    except ExpressionError as error:  # It built too long a text, which must not stop other runs.
+        _note_failure(condition, str(error))
         return False
+
+
+@lru_cache
+def _note_failure(condition: str, error: str) -> None:
+    log.warning("a branch takes its `else`, since its condition failed: %s", error)

@@ -3,17 +3,15 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TextIO
 
 from spotter.coaching.inbox.import_file import COLUMNS, MAX_PROBLEMS, read_rows, refuse
-from spotter.coaching.library import Library
 from spotter.coaching.library.catalogue import as_parameter
 from spotter.coaching.library.sources import OWNER_SOURCES
 from spotter.coaching.limits import Timeouts
 from spotter.coaching.selection import Selection
 from spotter.coaching.transaction import Database, Transaction
-from spotter.db.connection import Connection
 
 _STUDIOS_PER_STATEMENT = 200
 # The file may be a pipe from a slow export, and is copied in by one statement.
@@ -31,14 +29,12 @@ class Imported:
     """Rows for which there was already something later, under another key."""
 
 
-def import_history(
-    conn: Connection, library: Library, file: TextIO, warn: Callable[[str], None]
-) -> Imported:
+def import_history(db: Database, file: TextIO, warn: Callable[[str], None]) -> Imported:
     """All or none, in a transaction of its own. `warn` is told of columns that are ignored."""
     counts: Counter[str] = Counter()
-    with Database(conn, library, timeouts=Timeouts(statement=_STATEMENT_SECONDS)).writing() as tx:
+    with replace(db, timeouts=Timeouts(statement=_STATEMENT_SECONDS)).writing() as tx:
         studios = _stage(tx, read_rows(file, tx.library, warn))
-        tx.take_studios(studios, wait=True)
+        tx.wait_for(OWNER_SOURCES, studios)
         tx.require(OWNER_SOURCES)
         problems = tx.query("coaching/inbox/inbox#stage_problems").rows(limit=MAX_PROBLEMS)
         refuse([f"line {row.line}: {row.problem}" for row in problems])

@@ -1,8 +1,9 @@
 """One version of the coaching SQL: its trigger types, and its statements."""
 
+import copy
 import re
-from collections.abc import Callable, Hashable, Mapping
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable, Mapping
+from functools import cached_property
 from pathlib import Path
 
 from spotter.coaching.library import sources
@@ -10,31 +11,51 @@ from spotter.coaching.library.catalogue import MANUAL, TriggerType, load_catalog
 from spotter.coaching.library.overrides import read_overrides
 from spotter.coaching.library.rendering import Renderer
 from spotter.db import schema
-from spotter.db.statement import Statement
 from spotter.db.templates import SQL_ROOT
 from spotter.errors import InvalidInput, NotFound
 
 _ALIASES = {"FORM_RESPONSE": "FORM_FILLED"}
+_MOST_KNOWN = 8
+_known: dict[str | None, "Library"] = {}
 
 
 class Library:
     def __init__(self, overrides: Mapping[str, str]) -> None:
         self.overrides = dict(overrides)
-        self.hash = schema.fingerprint(self.overrides) if self.overrides else None
+        self.hash = _hash(self.overrides)
         self.catalogue = load_catalogue(
             (SQL_ROOT / "catalogue.toml").read_text("utf-8"),
             self.overrides.get("catalogue.toml", ""),
         )
         self._renderer = Renderer(self.overrides)
         self.facts_of = self._renderer.facts_of
-        self.statement: Callable[..., Statement] = cache(self._statement)
+        self.render = self._renderer.render
+        self.disabled: frozenset[str] = frozenset()
         if self.overrides:
             self._check()
 
     @staticmethod
     def load(folder: Path | None) -> "Library":
-        """Folders with the same content share one library, and so its compiled templates."""
-        return _shared(tuple(read_overrides(folder).items()) if folder else ())
+        overrides = read_overrides(folder) if folder else {}
+        return Library.with_hash(_hash(overrides), lambda: overrides)
+
+    @staticmethod
+    def with_hash(hash: str | None, read: Callable[[], Mapping[str, str]]) -> "Library":
+        """Folders with the same text share one library, and so its compiled templates."""
+        if (library := _known.get(hash)) is None:
+            library = Library(read() if hash else {})
+            for old in list(_known)[:-_MOST_KNOWN]:
+                _known.pop(old, None)
+            _known[library.hash] = library
+        return library
+
+    def without(self, disabled: frozenset[str]) -> "Library":
+        if not disabled:
+            return self
+        narrowed = copy.copy(self)
+        narrowed.disabled = disabled
+        narrowed.triggers = {k: v for k, v in self.triggers.items() if k not in disabled}
+        return narrowed
 
     @cached_property
     def absent(self) -> frozenset[str]:
@@ -44,7 +65,7 @@ class Library:
 
     @cached_property
     def triggers(self) -> dict[str, TriggerType]:
-        """The catalogue, less the types that read an absent source."""
+        """The catalogue, less the types that are disabled or read an absent source."""
         missing = self.absent - sources.EMPTY_WHEN_ABSENT
         return {
             name: trigger
@@ -71,13 +92,10 @@ class Library:
         plans = {"subscriptions"} if trigger.needs_plan else set()
         return sources.OWNER_SOURCES | plans | self._renderer.file(trigger.matcher).sources
 
-    def _statement(
-        self, name: str, trigger: TriggerType | None = None, /, **structure: Hashable
-    ) -> Statement:
-        """A statement, led by its name and its trigger's for pg_stat_activity."""
-        label = f"/* spotter {trigger.type} {name} */" if trigger else f"/* spotter {name} */"
-        statement = self._renderer.templates.statement(name, trigger=trigger, **structure)
-        return statement.prefixed(label + "\n")
+    def is_edited(self, trigger: TriggerType) -> bool:
+        facts = self._renderer.file(trigger.matcher).facts
+        files = {f"{trigger.matcher}.sql", *(f"facts/{fact}.sql" for fact in facts)}
+        return not files.isdisjoint(self.overrides)
 
     def _check(self) -> None:
         """Render everything once, so that a mistake shows before any work starts."""
@@ -92,6 +110,5 @@ class Library:
                 raise InvalidInput(f"{trigger.matcher}.sql holds no statement")
 
 
-@lru_cache(maxsize=8)
-def _shared(overrides: tuple[tuple[str, str], ...]) -> Library:
-    return Library(dict(overrides))
+def _hash(overrides: Mapping[str, str]) -> str | None:
+    return schema.fingerprint(overrides) if overrides else None

@@ -1,7 +1,8 @@
 """Rendering the files that a DBA writes, and noting what each of them reads."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
@@ -12,6 +13,7 @@ from markupsafe import Markup
 
 from spotter.coaching.library import sources
 from spotter.coaching.library.catalogue import TriggerType
+from spotter.db.statement import Statement
 from spotter.db.templates import Templates
 from spotter.errors import InvalidInput
 
@@ -38,16 +40,31 @@ class File:
 _rendering: ContextVar[File] = ContextVar("rendering")
 
 
+@contextmanager
+def _noting() -> Iterator[File]:
+    token = _rendering.set(file := File())
+    try:
+        yield file
+    finally:
+        _rendering.reset(token)
+
+
+class Rendered(NamedTuple):
+    statement: Statement
+    sources: frozenset[str]
+
+
 class Renderer:
     def __init__(self, overrides: Mapping[str, str]) -> None:
         self._overrides = overrides
         self.file: Callable[[str], File] = cache(self._file)
+        self.render: Callable[..., Rendered] = cache(self._render)
         self.templates = Templates(
             overrides,
             source=self._source,
             uses=self._uses,
-            source_text=lambda name: self.file(f"sources/{name}").text,
-            matcher=lambda trigger: self.file(trigger.matcher).text,
+            source_text=lambda name: self._read(f"sources/{name}").text,
+            matcher=lambda trigger: self._read(trigger.matcher).text,
             fact=lambda name, rows=None: self._select(f"facts/{name}", trainee_rows=rows),
             facts_of=self.facts_of,
             code=Markup,  # For an alias or a clause that a template spells out. Never a value.
@@ -59,16 +76,24 @@ class Renderer:
         grouped = {name for name in used if self.file(f"facts/{name}").grouped}
         return Facts(tuple(sorted(grouped)), tuple(sorted(used - grouped)))
 
+    def _render(
+        self, name: str, trigger: TriggerType | None = None, /, **structure: Hashable
+    ) -> Rendered:
+        """A statement, led by its name and its trigger's for pg_stat_activity."""
+        label = f"/* spotter {trigger.type} {name} */" if trigger else f"/* spotter {name} */"
+        with _noting() as file:
+            text = self.templates.render(name, trigger=trigger, **structure)
+        return Rendered(Statement(f"{label}\n{text}"), frozenset(file.sources))
+
     def _file(self, name: str) -> File:
         def trainee_rows(source: str) -> Markup:
             file.grouped = True
             return self._source(source)
 
-        token = _rendering.set(file := File())
-        try:
+        with _noting() as file:
             file.text = self._select(name, trainee_rows=trainee_rows)
-        finally:
-            _rendering.reset(token)
+        if name.startswith("sources/"):
+            file.sources.add(name.removeprefix("sources/"))
         return file
 
     def _read(self, name: str) -> File:
@@ -81,7 +106,6 @@ class Renderer:
     def _source(self, name: str) -> Markup:
         if name not in sources.SOURCES:
             raise LookupError(f"no source is named {name!r}")
-        _rendering.get(File()).sources.add(name)
         select = self._read(f"sources/{name}").text
         if f"sources/{name}.sql" in self._overrides:
             return sources.with_exact_columns(name, select)

@@ -1,5 +1,6 @@
-"""Writing a new override folder."""
+"""Writing an override folder: a new one, or the one in force."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from spotter.coaching.library.sources import EMPTY_WHEN_ABSENT, REQUIRED, SOURCES
@@ -17,15 +18,22 @@ _CATALOGUE = """\
 
 def write_folder(folder: Path) -> list[Path]:
     """The shipped sources, to edit. Matchers are left out, so that upgrades still reach them."""
-    texts = {folder / "sources" / f"{name}.sql": _source(name) for name in SOURCES}
-    texts[folder / "catalogue.toml"] = _CATALOGUE
-    if taken := [str(path) for path in texts if path.exists() or path.is_symlink()]:
+    texts = {f"sources/{name}.sql": _source(name) for name in SOURCES}
+    return write_files(folder, {**texts, "catalogue.toml": _CATALOGUE})
+
+
+def write_files(folder: Path, texts: Mapping[str, str]) -> list[Path]:
+    """Overwrites nothing."""
+    paths = {folder / name: text for name, text in texts.items()}
+    if strays := [name for name in texts if Path(name).is_absolute() or ".." in Path(name).parts]:
+        raise InvalidInput("nothing was written, because these lie outside the folder", strays)
+    if taken := [str(path) for path in paths if path.exists() or path.is_symlink()]:
         raise InvalidInput("nothing was written, because these files exist", taken)
-    (folder / "sources").mkdir(parents=True, exist_ok=True)
-    for path, text in texts.items():
+    for path, text in paths.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
-    return list(texts)
+    return list(paths)
 
 
 def _source(name: str) -> str:

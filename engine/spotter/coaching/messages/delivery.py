@@ -2,17 +2,21 @@
 
 import json
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 from spotter.backoff import backoff
 from spotter.coaching.flows.due import as_list
+from spotter.coaching.held_up import HeldUp
+from spotter.coaching.library.sources import OWNER_SOURCES
 from spotter.coaching.messages.senders import Message, Sender
+from spotter.coaching.narrowing import Errors
 from spotter.coaching.selection import Selection
+from spotter.coaching.tally import Tallies
 from spotter.coaching.transaction import Database, Transaction
 
 log = logging.getLogger("spotter.messages")
@@ -21,44 +25,53 @@ MESSAGES_PER_BATCH = 200
 _MOST_ATTEMPTS = 12
 
 
-def due_messages(tx: Transaction, limit: int) -> list[Any]:
+def due_messages(tx: Transaction, limit: int, held_up: HeldUp) -> list[Any]:
     """The ids of due messages, in a row for each type and studio."""
-    return tx.query("coaching/messages/messages#due").rows(limit=limit)
+    skipped = [*held_up.types, *tx.library.disabled]
+    return tx.query("coaching/messages/messages#due").rows(limit=limit, skipped_types=skipped)
 
 
-def deliver(db: Database, sender: Sender, stopped: Callable[[], bool]) -> int:
-    """Until none is due. Returns how many were sent. No transaction stays open over a send."""
-    sent = 0
+def deliver(db: Database, sender: Sender, stopped: Callable[[], bool]) -> Tallies:
+    """Until none is due. No transaction stays open over a send."""
+    tallies, held_up = Tallies(), HeldUp()
     with ThreadPoolExecutor(sender.concurrency, "spotter-sender") as pool:
         while not stopped():
             by_trainee = defaultdict(list)
             with db.writing() as tx:
-                if not (due := due_messages(tx, MESSAGES_PER_BATCH)):
+                if not (due := due_messages(tx, MESSAGES_PER_BATCH, held_up)):
                     break
                 for type, rows in groupby(due, lambda row: row.type):
-                    for row in _last_check(tx, type, {row.studio_id: row.ids for row in rows}):
+                    ids = {row.studio_id: row.ids for row in rows}
+                    passed, errors = _last_check(tx, type, ids, held_up)
+                    tallies.record(type, (), errors)
+                    for row in chain(*passed):
                         by_trainee[row.studio_id, row.client_id].append(row)
-            results = pool.map(partial(_send, sender, stopped), by_trainee.values())
-            attempts = [attempt for some in results for attempt in some]
+            attempts = [*chain(*pool.map(partial(_send, sender, stopped), by_trainee.values()))]
             with db.writing() as tx:
                 tx.query("coaching/messages/messages#record").run(attempts=json.dumps(attempts))
-            sent += sum(attempt["error"] is None for attempt in attempts)
-    return sent
+            errors_seen = Counter(attempt["error"] for attempt in attempts)
+            tallies.steps[None].messages += errors_seen.pop(None, 0)
+            for error, count in errors_seen.items():
+                log.warning("%d messages were not delivered: %s", count, error)
+    return tallies
 
 
-def _last_check(tx: Transaction, type: str, ids: dict[str, list[int]]) -> list[Any]:
+def _last_check(
+    tx: Transaction, type: str, ids: dict[str, list[int]], held_up: HeldUp
+) -> tuple[list[list[Any]], Errors]:
     trigger = tx.library.triggers.get(type)
 
     def attempt(studios: Sequence[str]) -> list[Any]:
         check = tx.query("coaching/messages/last_check", trigger, Selection(studios))
         return check.rows(messages=as_list(ids, studios))
 
-    passed, errors = tx.isolating(list(ids), attempt, tx.library.reads(trigger) if trigger else ())
-    for studio, error in errors.items():
-        log.error("%s messages of studio %r are postponed: %s", type, studio, error)
+    # An event's message is not matched again, so its matcher's sources do not matter.
+    rechecked = trigger if trigger and trigger.swept else None
+    passed, errors = tx.isolating(list(ids), attempt, rechecked, OWNER_SOURCES)
+    for studio, error in held_up.sort_out(type, errors):
         postpone = tx.query("coaching/messages/messages#postpone")
         postpone.run(studio_id=studio, ids=ids[studio], error=error)
-    return [row for rows in passed for row in rows]
+    return passed, errors
 
 
 def _send(sender: Sender, stopped: Callable[[], bool], rows: list[Any]) -> list[dict[str, Any]]:
@@ -69,9 +82,7 @@ def _send(sender: Sender, stopped: Callable[[], bool], rows: list[Any]) -> list[
             break
         message = Message(row.id, row.studio_id, row.client_id, row.body, row.trigger_type)
         attempt = {"studio_id": row.studio_id, "id": row.place, "error": sender.attempt(message)}
-        if attempt["error"] is not None:
-            log.warning("message %s was not delivered: %s", row.id, attempt["error"])
-            if (failures := row.attempts + 1) < _MOST_ATTEMPTS:
-                attempt["retry_in"] = backoff(failures, first=5, most=3600, factor=4)
+        if attempt["error"] is not None and (failures := row.attempts + 1) < _MOST_ATTEMPTS:
+            attempt["retry_in"] = backoff(failures, first=5, most=3600, factor=4)
         attempts.append(attempt)
     return attempts

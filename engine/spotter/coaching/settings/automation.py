@@ -18,6 +18,7 @@ from spotter.coaching.fields import (
     seconds_in,
     whole,
 )
+from spotter.coaching.flows.cost import too_costly
 from spotter.coaching.flows.definition import Flow
 from spotter.coaching.library import Library
 from spotter.coaching.library.catalogue import TriggerType
@@ -26,6 +27,7 @@ from spotter.errors import InvalidInput, NotFound
 from spotter.validation import problems_in
 
 MAX_BLOCKS = 5
+MAX_COACHES = 50
 _SHOWN_PROBLEMS = 50
 
 Path = tuple[str | int, ...]
@@ -134,6 +136,26 @@ def _problems(automation: Automation, trigger: TriggerType) -> Iterator[tuple[Pa
         yield ("tasks",), "two blocks have the same ordinal"
     if automation.flow:
         yield from ((("flow", *path), text) for path, text in automation.flow.problems())
+    yield from _heavy_parts(automation)
+
+
+def _heavy_parts(automation: Automation) -> Iterator[tuple[Path, str]]:
+    """What would slow the other studios of its batch."""
+    nodes = automation.flow.nodes if automation.flow else []
+    holders: dict[Path, Any] = {
+        (): automation,
+        **{("tasks", n): block for n, block in enumerate(automation.tasks or ())},
+        **{("flow", "nodes", n): node for n, node in enumerate(nodes)},
+    }
+    for path, holder in holders.items():
+        for name, written in (("assignee_coach_ids", "assigneeCoachIds"), ("assign", "assign")):
+            if len(getattr(holder, name, None) or ()) > MAX_COACHES:
+                yield (*path, written), f"may name at most {MAX_COACHES} coaches"
+    if too_costly(node.condition for node in nodes if node.type == "branch"):
+        yield (
+            ("flow", "nodes"),
+            "the conditions would take too long: shorten them, or use fewer calls",
+        )
 
 
 def _threshold_problems(trigger: TriggerType, *rules: Rule) -> Iterator[tuple[str, str]]:

@@ -48,7 +48,9 @@ class Change:
 
 def save(db: Database, document: Any) -> Saved:
     """Save all or none, and bring the automations' live items in line."""
-    automations = parse_settings(document, db.library)
+    with db.writing() as tx:
+        library = tx.library
+    automations = parse_settings(document, library)  # This can take long, so nothing is held.
     # A host that changes one item and then reopens another takes our locks in the other order.
     with suppress(psycopg.errors.DeadlockDetected):
         return _store(db, automations)
@@ -57,7 +59,8 @@ def save(db: Database, document: Any) -> Saved:
 
 def _store(db: Database, automations: list[Automation]) -> Saved:
     tally = Tally()
-    with db.writing(sorted({each.studio_id for each in automations}), wait=True) as tx:
+    with db.writing() as tx:
+        tx.wait_for(OWNER_SOURCES, sorted({each.studio_id for each in automations}))
         tx.require(OWNER_SOURCES)
         for rows in check_change(tx, automations).in_batches():
             binds = rows.binds
@@ -97,6 +100,7 @@ def export(tx: Transaction, studio_ids: list[str] | None = None) -> list[Any]:
 
 def effective(tx: Transaction, studio_ids: list[str] | None = None) -> list[dict[str, Any]]:
     """What is in force: a row for each block, with every default filled in."""
+    tx.wait_for(["studios"])
     studios = Selection(live_studios(tx, studio_ids))
     query = tx.query("coaching/settings/settings#effective", None, studios)
     return [

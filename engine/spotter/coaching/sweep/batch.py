@@ -1,20 +1,23 @@
 """Sweeping one selection, inside a transaction that already holds its studios."""
 
+import logging
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-import psycopg
-
+from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.sources import OWNER_SOURCES
+from spotter.coaching.query import Query
 from spotter.coaching.selection import Selection
 from spotter.coaching.studios import EnabledType, enabled_types
 from spotter.coaching.sweep.apply import apply_trigger, sync_owners
 from spotter.coaching.sweep.forecast import forecast
 from spotter.coaching.tally import Tallies, Tally
-from spotter.coaching.transaction import Query, Transaction
-from spotter.db.connection import atomic
+from spotter.coaching.transaction import Transaction
+from spotter.db.connection import describe
+
+log = logging.getLogger("spotter.coaching")
 
 
 @dataclass
@@ -28,16 +31,17 @@ class Batch:
     _staged: bool = False
 
     def sweep(self, enabled: list[EnabledType] | None = None) -> Tallies:
-        started, library = time.perf_counter(), self.tx.library
+        tx, started = self.tx, time.perf_counter()
         enabled = self._enabled_types() if enabled is None else enabled
-        reads = {each.type: library.reads(library.catalogue[each.type]) for each in enabled}
-        self.tx.objection(OWNER_SOURCES.union(*reads.values()))  # One look serves every step.
-        self._staged = self.selection.wide and self._stage(enabled)
+        triggers = {each.type: tx.library.catalogue[each.type] for each in enabled}
+        tx.objection([*OWNER_SOURCES, *triggers.values()])  # Takes all the locks at once.
+        if self.selection.wide and not tx.objection(OWNER_SOURCES):
+            self._staged = self._stage([e for e in enabled if not tx.objection([triggers[e.type]])])
         self._tallies.steps[None].seconds += time.perf_counter() - started
 
-        self._step(None, OWNER_SOURCES, self.selection.studio_ids, self._wake_and_sync)
+        self._step(None, self.selection.studio_ids, self._wake_and_sync)
         for each in enabled:
-            self._step(each.type, reads[each.type], each.studio_ids, partial(self._trigger, each))
+            self._step(triggers[each.type], each.studio_ids, partial(self._trigger, each))
         return self._tallies
 
     def _enabled_types(self) -> list[EnabledType]:
@@ -52,19 +56,16 @@ class Batch:
     def _stage(self, enabled: list[EnabledType]) -> bool:
         """False for a broken source, or with no right to temporary tables. Each trigger must
         then read the sources for itself."""
-        try:
-            with atomic(self.tx.conn):
-                staging(self.tx, self.selection, enabled).run()
-        except psycopg.Error:
-            if self.tx.conn.closed:
-                raise
-            return False
-        return True
+        _, errors = self.tx.isolating(
+            [""], lambda _: staging(self.tx, self.selection, enabled).run()
+        )
+        for error in errors.values():
+            log.info("each trigger reads the trainees for itself: %s", describe(error))
+        return not errors
 
     def _step(
         self,
-        type: str | None,
-        reads: Iterable[str],
+        trigger: TriggerType | None,
         studio_ids: Sequence[str],
         work: Callable[[Selection, bool], Tally],
     ) -> None:
@@ -72,8 +73,8 @@ class Batch:
             # The staged rows include the studio at fault, so a search for it reads the sources.
             return work(self.selection.only(some), self._staged and len(some) == len(studio_ids))
 
-        started = time.perf_counter()
-        self._tallies.record(type, *self.tx.isolating(studio_ids, attempt, reads))
+        type, started = trigger.type if trigger else None, time.perf_counter()
+        self._tallies.record(type, *self.tx.isolating(studio_ids, attempt, trigger, OWNER_SOURCES))
         self._tallies.steps[type].seconds += time.perf_counter() - started
 
     def _wake_and_sync(self, selection: Selection, staged: bool) -> Tally:

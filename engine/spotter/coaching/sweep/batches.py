@@ -2,22 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+import psycopg
 
 from spotter.coaching.limits import STUDIOS_PER_BATCH
 from spotter.coaching.selection import Selection
+from spotter.coaching.sweep.jobs import Job
 from spotter.coaching.transaction import Transaction
 
 TRAINEES_PER_BATCH = 25_000
 _WORTH_SPLITTING = 2_000
-
-
-@dataclass(frozen=True)
-class Job:
-    """Selections to sweep one after another: several studios at once, or one studio's slices."""
-
-    selections: list[Selection]
-    trainees: int
 
 
 def plan_jobs(
@@ -28,9 +22,9 @@ def plan_jobs(
     batch_size: int = TRAINEES_PER_BATCH,
 ) -> list[Job]:
     """Jobs of even size, the largest first, so that the connections finish together."""
-    sizes = _sizes(tx, studio_ids)
-    huge = [studio for studio in studio_ids if sizes[studio] > batch_size]
-    rest = [studio for studio in studio_ids if sizes[studio] <= batch_size]
+    sizes, slow = _sizes(tx, studio_ids)
+    huge = [studio for studio, size in sizes.items() if size > batch_size]
+    rest = [studio for studio, size in sizes.items() if size <= batch_size]
     jobs = [Job(_slices(tx, studio, batch_size), sizes[studio]) for studio in huge]
 
     total = sum(sizes[studio] for studio in rest)
@@ -45,18 +39,22 @@ def plan_jobs(
         if load > total / count or len(batch) == STUDIOS_PER_BATCH or studio == rest[-1]:
             jobs.append(Job([Selection(batch)], load))
             batch, load = [], 0
-    return sorted(jobs, key=lambda job: -job.trainees)
+    return sorted(jobs, key=lambda job: -job.trainees) + [Job([Selection([id])], 0) for id in slow]
 
 
-def _sizes(tx: Transaction, studio_ids: list[str]) -> dict[str, int]:
+def _sizes(tx: Transaction, studio_ids: list[str]) -> tuple[dict[str, int], list[str]]:
+    """Also returns the studios that are too slow to count, which are swept last and alone."""
+
     def count(some: Sequence[str]) -> dict[str, int]:
         return dict(tx.query("coaching/sweep/sweep#studio_sizes").rows(studio_ids=list(some)))
 
-    # A studio that cannot be counted fails again in its batch, where the error is recorded.
-    sizes = dict.fromkeys(studio_ids, 0)
-    for counted in tx.isolating(studio_ids, count)[0]:
+    parts, errors = tx.isolating(studio_ids, count)
+    slow = [id for id, error in errors.items() if isinstance(error, psycopg.errors.QueryCanceled)]
+    # One that fails for another reason fails again in its batch, where the error is recorded.
+    sizes = {id: 0 for id in studio_ids if id not in slow}
+    for counted in parts:
         sizes.update(counted)
-    return sizes
+    return sizes, slow
 
 
 def _slices(tx: Transaction, studio_id: str, size: int) -> list[Selection]:

@@ -6,7 +6,7 @@ from time import monotonic
 
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
-from spotter.runtime.builtins import SystemTask
+from spotter.runtime.builtins import Bundle
 from spotter.runtime.worker import logs
 from spotter.runtime.worker.context import Context
 from spotter.runtime.worker.probes import Probe
@@ -19,12 +19,13 @@ _SECONDS_BETWEEN_PRUNING = 30.0
 
 class Chores:
     def __init__(
-        self, context: Context, tasks: Sequence[SystemTask], router: Router, suspects: SuspectRunner
+        self, context: Context, bundles: Sequence[Bundle], router: Router, suspects: SuspectRunner
     ) -> None:
         self._options = context.options
         self._router = router
         self._suspects = suspects
-        self._probes = [Probe(task, context) for task in tasks if task.probe]
+        self._probes = [Probe(t, context) for bundle in bundles for t in bundle.tasks if t.probe]
+        self._others = [bundle.chore for bundle in bundles if bundle.chore]
         self._prune_at = 0.0
         self._doing, self._probing = threading.Lock(), threading.Lock()
 
@@ -35,6 +36,8 @@ class Chores:
             if lost := sql("runtime/worker#reap").value(conn, dead_worker=None, now=now):
                 logs.warning("took back tasks whose lease ran out", count=lost)
             self._suspects.poll(conn)
+            for chore in self._others:
+                chore(conn)
             if self._options.schedules:
                 self._router.fire_schedules(conn)
             return monotonic() >= self._prune_at and self._prune(conn)

@@ -124,7 +124,7 @@ class Worker:
                 self.held.lanes.append(self._lane(kind, kind_id, suspect))
         app_kinds = [lane.kind_id for lane in self.held.lanes if lane.kind.owner != CORE]
         self._suspects = SuspectRunner(options, [] if options.isolated else app_kinds, self._wake)
-        self._chores = Chores(self.context, system, self.router, self._suspects)
+        self._chores = Chores(self.context, self.bundles, self.router, self._suspects)
         for task in system:
             if task.at_startup and options.schedules:
                 sql("runtime/tasks#enqueue_unless_present").run(conn, task=task.identifier)

@@ -8,7 +8,7 @@ from pathlib import Path
 import psycopg
 
 from spotter.coaching.library import Library
-from spotter.coaching.transaction import Database, Transaction, WrongFolder
+from spotter.coaching.transaction import Database, Transaction
 from spotter.db import schema
 from spotter.db.connection import Connection, connect, describe
 from spotter.db.migrations import require_supported
@@ -22,12 +22,14 @@ Check = Callable[[Transaction], Iterable[Finding]]
 _CHECKS: dict[str, tuple[Check, tuple[str, ...]]] = {
     "sources": (host_data.sources, ("folder",)),
     "values": (host_data.values, ("sources",)),
+    "row security": (host_data.row_security, ("sources",)),
     "matchers": (host_data.matchers, ("sources", "migrations")),
     "indexes": (indexes.missing, ("sources",)),
     "zones": (host_data.zones, ("sources", "migrations")),
     "owners": (health.owners, ("sources", "migrations")),
     "sweeps": (health.sweeps, ("migrations",)),
     "tasks": (health.tasks, ("migrations",)),
+    "transactions": (health.transactions, ()),
     "messages": (health.messages, ("migrations",)),
     "mail": (mail.waiting, ("migrations",)),
 }
@@ -63,7 +65,7 @@ def index_script(dsn: str, sql_dir: Path | None = None) -> list[str]:
 class _Checkup:
     def __init__(self, conn: Connection, sql_dir: Path | None, now: datetime | None) -> None:
         self.conn, self.sql_dir, self.now = conn, sql_dir, now
-        self.library = Library.load(None)
+        self.folder: Library | None = None
         self.passed: set[str] = set()
 
     def run(self) -> Iterator[tuple[str, Finding]]:
@@ -71,9 +73,9 @@ class _Checkup:
         yield from self._check("versions", _versions)
         yield from self._check("migrations", _migrations)
         yield from self._check("folder", self._folder)
-        yield from self._check("in force", _in_force, ("folder", "migrations"))
+        yield from self._check("in force", self._in_force, ("folder", "migrations"))
         for name, (check, needs) in _CHECKS.items():
-            if not self.library.overrides:  # The shipped sources read tables that `migrate` makes.
+            if not (self.folder and self.folder.overrides):  # The rest is what `migrate` makes.
                 needs = ("migrations", *needs)
             yield from self._check(name, check, needs)
 
@@ -84,11 +86,11 @@ class _Checkup:
             return [(name, Finding("skipped", f"needs the check of {unmet[0]} to pass"))]
         findings: list[Finding] = []
         try:
-            db = Database(self.conn, self.library, self.now)
+            db = Database(self.conn, self.folder, self.now)
             with db.reading(installed="migrations" in self.passed) as tx:
                 tx.query("tuning/doctor#set_clock").run(now=self.now)
                 findings += check(tx)
-        except psycopg.Error as error:
+        except (psycopg.Error, SpotterError) as error:
             advice = "Check this role's grants, and SPOTTER_STATEMENT_TIMEOUT if it timed out."
             findings.append(fault(f"the check could not run: {describe(error)}", advice))
         if all(finding.level != "fault" for finding in findings):
@@ -97,16 +99,28 @@ class _Checkup:
 
     def _folder(self, tx: Transaction) -> Iterator[Finding]:
         try:
-            self.library = library = Library.load(self.sql_dir)
+            self.folder = library = Library.load(self.sql_dir) if self.sql_dir else None
         except SpotterError as error:
             yield fault(str(error), "Correct the file.")
             return
-        if library.overrides:
+        if library and library.overrides:
             yield ok(f"{self.sql_dir}, hash {library.hash}")
         elif self.sql_dir:
             yield warning(f"{self.sql_dir} overrides nothing", "Check --sql-dir, SPOTTER_SQL_DIR.")
         else:
-            yield ok("none given: the shipped SQL")
+            yield ok("none given: the SQL in force")
+
+    def _in_force(self, tx: Transaction) -> Iterator[Finding]:
+        if (in_force := schema.installed(tx.conn).override_hash) != tx.library.hash:
+            yield warning(
+                "the folder that was given differs from the SQL in force",
+                "The checks below are of this folder. `spotter migrate` puts it in force.",
+            )
+        else:
+            yield ok(f"an override folder, hash {in_force}" if in_force else "the shipped SQL")
+        for type in sorted(tx.library.disabled):
+            advice = f"`spotter matchers enable {type}` lets it run again."
+            yield warning(f"{type} is disabled for the whole platform", advice)
 
 
 def _connection(tx: Transaction) -> Iterator[Finding]:
@@ -138,13 +152,3 @@ def _migrations(tx: Transaction) -> Iterator[Finding]:
         yield fault(str(error), "No sweep or worker runs until then.")
     else:
         yield ok(f"schema version {schema.version()}")
-
-
-def _in_force(tx: Transaction) -> Iterator[Finding]:
-    try:
-        with Database(tx.conn, tx.library).writing():
-            pass
-    except WrongFolder as error:
-        yield warning(str(error), "The checks below are of this SQL, not of that in force.")
-    else:
-        yield ok("the database was migrated with this SQL")

@@ -54,7 +54,17 @@ def tasks(tx: Transaction) -> list[Finding]:
         for kind in sql("runtime/tasks#backlog").rows(tx.conn)
         if kind.oldest_wait > _WORK_LATE_SECONDS
     ]
-    stuck = tx.query("tuning/doctor#stuck_work").row(late=_WORK_LATE_SECONDS)
+    findings += [
+        (fault if kind.seconds > _WORK_LATE_SECONDS else warning)(
+            f"{counted(kind.tasks, 'task')} of core:{kind.identifier} being retried, "
+            f"the oldest for {duration(kind.seconds)}: {kind.error}",
+            "Nothing is lost: each goes ahead once the cause is put right.",
+        )
+        for kind in sql("runtime/tasks#held_up").rows(tx.conn)
+    ]
+    stuck = tx.query("tuning/doctor#stuck_work").row(
+        disabled=[*tx.library.disabled], late=_WORK_LATE_SECONDS
+    )
     for number, noun, state in (
         (stuck.abandoned_tasks, "task", "still marked running for a worker that is gone"),
         (stuck.events, "event", "waiting for a worker"),
@@ -68,8 +78,18 @@ def tasks(tx: Transaction) -> list[Finding]:
     return findings or [ok("no task, event or flow run is stuck")]
 
 
+def transactions(tx: Transaction) -> list[Finding]:
+    return [
+        warning(
+            f"{row.holder} has been open for {row.since}, so vacuum cannot clear the queue",
+            f"End it, if it was forgotten: {row.remedy};",
+        )
+        for row in tx.query("tuning/doctor#old_transactions").rows(late=_WORK_LATE_SECONDS)
+    ] or [ok("none is old")]
+
+
 def messages(tx: Transaction) -> list[Finding]:
-    outbox = tx.query("tuning/doctor#outbox").row()
+    outbox = tx.query("tuning/doctor#outbox").row(disabled=[*tx.library.disabled])
     findings = []
     if outbox.oldest_wait > _WORK_LATE_SECONDS:
         findings.append(

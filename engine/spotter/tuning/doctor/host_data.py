@@ -30,7 +30,11 @@ def sources(tx: Transaction) -> Iterator[Finding]:
     if not problems:
         yield ok(f"{len(SOURCES) - len(tx.library.absent)} give the right columns and types")
     if tx.library.absent:
-        off = [type for type in tx.library.catalogue if type not in tx.library.triggers]
+        off = [
+            type
+            for type in tx.library.catalogue
+            if type not in {*tx.library.triggers, *tx.library.disabled}
+        ]
         yield ok(
             f"absent: {', '.join(sorted(tx.library.absent))}; "
             f"switched off: {', '.join(off) or 'none'}"
@@ -51,6 +55,18 @@ def values(tx: Transaction) -> list[Finding]:
     return findings or [ok("the first 1,000 rows of each source look right")]
 
 
+def row_security(tx: Transaction) -> list[Finding]:
+    for name in SOURCES.keys() - tx.library.absent:  # Their tables are found by their locks.
+        tx.query("coaching/install#source_columns", name=name).run()
+    return [
+        warning(
+            f"row-level security on {row.name} may hide rows, whose items would then close",
+            f"CREATE POLICY spotter ON {row.name} FOR SELECT TO {row.role} USING (true);",
+        )
+        for row in tx.query("tuning/doctor#row_security").rows()
+    ] or [ok("no policy hides a row")]
+
+
 def matchers(tx: Transaction) -> list[Finding]:
     advice = "Correct the file. `spotter matchers render TYPE` prints it as it is run."
     faults = [fault(problem, advice) for problem in matcher_problems(tx)]
@@ -58,14 +74,18 @@ def matchers(tx: Transaction) -> list[Finding]:
 
 
 def zones(tx: Transaction) -> list[Finding]:
-    return [
+    stale = tx.query("tuning/doctor#stale_zones").value()
+    lost = f"Spotter's list has {counted(len(stale), 'zone')} that this server lacks: {stale[:3]}"
+    advice = "Install the server's full time zone data. The next sweep brings the list up to date."
+    return ([warning(lost, advice)] if stale else []) + [
         warning(
-            f"{row.zone!r} is not an IANA time zone: {counted(row.uses, row.holder)}, "
+            f"{row.zone!r} is not a time zone that this server knows: "
+            f"{counted(row.uses, row.holder)}, "
             f"such as {row.id!r}" + (f" in studio {row.studio_id!r}" if row.studio_id else ""),
             "Correct it to a name such as Europe/London. Until then "
             + ("the studio's zone is used." if row.studio_id else "UTC is used."),
         )
-        for row in tx.query("tuning/doctor#unknown_zones").rows()
+        for row in tx.query("tuning/doctor#unknown_zones").rows(stale=stale)
     ] or [ok("every time zone is known")]
 
 

@@ -42,7 +42,6 @@ def missing(tx: Transaction) -> list[Finding]:
 
 def _check(tx: Transaction, path: AccessPath, tables: dict[str, "_Table"]) -> Iterator[Finding]:
     found = scans(tx, path)
-    # A table that gives only the studio is joined by its own key, and needs nothing from us.
     leading = next(key for key in path.keys if key != "studio_id")
     keyed = [scan for scan in found if leading in scan.expressions]
     if not keyed:
@@ -51,13 +50,18 @@ def _check(tx: Transaction, path: AccessPath, tables: dict[str, "_Table"]) -> It
             f"Take it straight from a table in sources/{path.source}.sql, outside any LIMIT, "
             "window function or outer join.",
         )
-    for scan in keyed:
+    # A table that gives only the studio is joined by its key, unless whole studios are read.
+    joined = [
+        s for s in found if path.by_studio and s not in keyed and "studio_id" in s.expressions
+    ]
+    by_studio = AccessPath(path.source, ("studio_id",))
+    for wanted, scan in [*((path, s) for s in keyed), *((by_studio, s) for s in joined)]:
         described = tx.query("tuning/doctor#table").row(schema=scan.schema, table=scan.table)
         if described is None:  # A foreign table's indexes are on another server.
             continue
         if described.name not in tables:
             tables[described.name] = _Table(tx, described)
-        if finding := tables[described.name].serve(path, scan):
+        if finding := tables[described.name].serve(wanted, scan):
             yield finding
 
 

@@ -1,0 +1,22 @@
+"""The coaching side's figures for /metrics."""
+
+from spotter.db.connection import Connection
+from spotter.db.templates import sql
+from spotter.runtime.builtins import Gauge
+
+
+def gauges(conn: Connection) -> list[Gauge]:
+    sweeps = sql("coaching/sweep/sweep#health").row(conn)
+    return [
+        Gauge(
+            "spotter_last_sweep_timestamp_seconds",
+            "When the last whole sweep without failures ended",
+            sweeps.last_clean,
+        ),
+        Gauge("spotter_sweep_failures", "Failures in the last whole sweep", sweeps.failures),
+        Gauge(
+            "spotter_message_wait_seconds",
+            "How long the oldest due message has waited",
+            sql("coaching/messages/messages#longest_wait").value(conn),
+        ),
+    ]
