@@ -529,6 +529,10 @@ CREATE TABLE spotter_private.demo_studios (
     studio_id text NOT NULL
 );
 
+CREATE TABLE spotter_private.disabled_types (
+    type text NOT NULL
+);
+
 CREATE TABLE spotter_private.email_tokens (
     token_hash bytea NOT NULL,
     user_id text NOT NULL,
@@ -630,6 +634,11 @@ ALTER TABLE spotter_private.outbox ALTER COLUMN place ADD GENERATED ALWAYS AS ID
     NO MINVALUE
     NO MAXVALUE
     CACHE 1
+);
+
+CREATE TABLE spotter_private.overrides (
+    path text NOT NULL,
+    text text NOT NULL
 );
 
 ALTER TABLE spotter_private.pending_events ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
@@ -901,6 +910,9 @@ ALTER TABLE ONLY spotter_private.deliveries
 ALTER TABLE ONLY spotter_private.demo_studios
     ADD CONSTRAINT demo_studios_pkey PRIMARY KEY (studio_id);
 
+ALTER TABLE ONLY spotter_private.disabled_types
+    ADD CONSTRAINT disabled_types_pkey PRIMARY KEY (type);
+
 ALTER TABLE ONLY spotter_private.email_tokens
     ADD CONSTRAINT email_tokens_pkey PRIMARY KEY (token_hash);
 
@@ -957,6 +969,9 @@ ALTER TABLE ONLY spotter_private.objects
 
 ALTER TABLE ONLY spotter_private.outbox
     ADD CONSTRAINT outbox_pkey PRIMARY KEY (studio_id, place);
+
+ALTER TABLE ONLY spotter_private.overrides
+    ADD CONSTRAINT overrides_pkey PRIMARY KEY (path);
 
 ALTER TABLE ONLY spotter_private.pending_events
     ADD CONSTRAINT pending_events_pkey PRIMARY KEY (id);
