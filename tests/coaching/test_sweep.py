@@ -43,7 +43,7 @@ def test_statements_are_counted_per_batch(platform, monkeypatch):
                 Statement, "run", lambda self, *a, **k: sent.append(self) or run(self, *a, **k)
             )
             raised = platform.sweep().total.raised
-        return raised, len(sent)
+        return raised, sum("watch_for_blockers" not in each.text for each in sent)
 
     platform.crowd(1)
     _, few = statements()

@@ -3,12 +3,13 @@
 import psycopg
 
 _ATTEMPTS = """
-    SELECT 'use', oid::regproc::text, format('SELECT %s(%s)', oid::regproc, (
+    SELECT 'use', oid::regproc::text, format('%s %s(%s)',
+        CASE prokind WHEN 'p' THEN 'CALL' ELSE 'SELECT' END, oid::regproc, (
         SELECT string_agg('NULL::' || type::regtype, ', ') FROM unnest(proargtypes) AS type
     ))
     FROM pg_proc WHERE pronamespace::regnamespace::text ~ '^spotter'
     UNION ALL
-    SELECT 'drop', oid::regproc::text, format('DROP FUNCTION %s CASCADE', oid::regprocedure)
+    SELECT 'drop', oid::regproc::text, format('DROP ROUTINE %s CASCADE', oid::regprocedure)
     FROM pg_proc WHERE pronamespace::regnamespace::text ~ '^spotter'
     UNION ALL
     SELECT action, oid::regclass::text, format(statement, oid::regclass, (
