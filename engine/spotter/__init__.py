@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from spotter.errors import InvalidInput, NotFound, SpotterError
+from spotter.errors import InvalidInput, NotFound, Problem, SpotterError
 from spotter.runtime.task_errors import Interrupted, LeaseLost, Retry, TaskError
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ __all__ = [
     "Message",
     "NotFound",
     "Outcome",
+    "Problem",
     "Retry",
     "Spotter",
     "SpotterError",

@@ -3,11 +3,11 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any, BinaryIO
 
-from spotter.errors import InvalidInput
+from spotter.errors import InvalidInput, Problem, Steps
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_NESTING = 64
@@ -54,12 +54,6 @@ def require_storable(value: Any, what: str) -> None:
         raise InvalidInput(f"{what} cannot be stored", problems)
 
 
-def format_path(steps: Iterable[str | int]) -> str:
-    """Spell a location in a document, as in `tasks[1].name`."""
-    path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
-    return path.removeprefix(".") or "(top level)"
-
-
 def _explained(error: json.JSONDecodeError) -> str:
     for pattern, slip in _SLIPS.items():
         if re.compile(pattern).match(error.doc, error.pos):
@@ -76,15 +70,15 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _unstorable(value: Any, path: tuple[str | int, ...]) -> Iterator[str]:
+def _unstorable(value: Any, path: Steps) -> Iterator[Problem]:
     if len(path) > MAX_NESTING:
-        yield f"{format_path(path[:4])}...: nested more than {MAX_NESTING} deep"
+        yield Problem(path[:4], f"holds a value that is nested more than {MAX_NESTING} deep")
     elif isinstance(value, str):
         if _UNSTORABLE_TEXT.search(value):
-            yield f"{format_path(path)}: text holds a NUL or half a surrogate pair"
+            yield Problem(path, "text holds a NUL or half a surrogate pair")
     elif isinstance(value, float):
         if not math.isfinite(value):
-            yield f"{format_path(path)}: {value} is not a JSON number"
+            yield Problem(path, f"{value} is not a JSON number")
     elif isinstance(value, dict):
         for name, member in value.items():
             yield from _unstorable(name, path)

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from spotter.documents import format_path
+from spotter.errors import Problem
 
 _PLAINER = {
     "extra_forbidden": "unknown field (names are case-sensitive)",
@@ -15,10 +15,10 @@ _PLAINER = {
 }
 
 
-def problems_in(error: ValidationError, document: Any, *prefix: str | int) -> list[str]:
+def problems_in(error: ValidationError, document: Any, *prefix: str | int) -> list[Problem]:
     """One line for each mistake, led by its path. Values are left out: they may be huge."""
     return [
-        f"{format_path((*prefix, *_as_written(document, each['loc'])))}: {_complaint(each)}"
+        Problem((*prefix, *_as_written(document, each["loc"])), _complaint(each))
         for each in error.errors(include_url=False, include_input=False)
     ]
 

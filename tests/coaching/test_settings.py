@@ -1,4 +1,5 @@
 import json
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
@@ -238,3 +239,19 @@ def test_a_save_gives_way_to_a_coach_who_holds_an_item(two_blocks, dsn):
         spotter.reopen_item(coach, "s1", second)
         coach.commit()
         assert saving.result().saved == 1
+
+
+def test_an_error_carries_its_path_as_data(platform, cli):
+    document = [FULL, FULL | {"type": "NO_WORKOUT", "tasks": [{"thresholdValue": -1}]}]
+    with pytest.raises(InvalidInput) as refusal:
+        platform.spotter.save_automations(platform.conn, document)
+    (problem,) = pickle.loads(pickle.dumps(refusal.value)).problems
+    assert problem.path == (1, "tasks", 0, "thresholdValue")
+    assert problem == f"[1].tasks[0].thresholdValue: {problem.message}"
+
+    printed = cli("automations", "import", "-", "--json", input=json.dumps(document), code=1)
+    assert problem in printed.stderr
+    assert json.loads(printed.stdout) == {
+        "error": "the settings are wrong; nothing was saved",
+        "problems": [{"path": [1, "tasks", 0, "thresholdValue"], "message": problem.message}],
+    }

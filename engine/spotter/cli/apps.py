@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -119,6 +120,6 @@ def uninstall(slug: str) -> None:
     say(f"Uninstalled {slug}, and cancelled {cancelled} unfinished tasks.")
 
 
-def _warn(warnings: list[str]) -> None:
+def _warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         say(f"Warning: {warning}", err=True)

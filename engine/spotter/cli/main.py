@@ -1,5 +1,6 @@
 """The `spotter` command, and the one place where errors become messages."""
 
+import json
 import sys
 
 import click
@@ -30,7 +31,7 @@ from spotter.cli import (
 )
 from spotter.cli.output import printable
 from spotter.cli.target import target_options
-from spotter.errors import SpotterError
+from spotter.errors import InvalidInput, SpotterError
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -70,12 +71,18 @@ inbox.inbox.add_command(inbox_import.import_)
 
 
 def main() -> None:
+    asked: dict[str, bool] = {}
     try:
-        cli(prog_name="spotter")
+        cli(prog_name="spotter", obj=asked)
     except Exception as error:
         if (message := _message(error)) is None:
             raise
         click.echo("Error: " + "\n".join(map(printable, message.split("\n"))), err=True)
+        if asked.get("json"):
+            refusal = error if isinstance(error, InvalidInput) else InvalidInput(message)
+            problems = [problem.as_json() for problem in refusal.problems]
+            # In ASCII, since refused input may hold text that has no encoding.
+            click.echo(json.dumps({"error": refusal.summary, "problems": problems}, indent=2))
         sys.exit(1)
 
 

@@ -10,7 +10,14 @@ from typing import Any
 
 import click
 
-json_option = click.option("--json", "as_json", is_flag=True, is_eager=True, help="Print JSON.")
+json_option = click.option(
+    "--json",
+    "as_json",
+    is_flag=True,
+    is_eager=True,
+    callback=lambda context, option, value: _note_json(context, value),
+    help="Print JSON.",
+)
 limit_option = click.option(
     "--limit",
     type=click.IntRange(0, 10**9),
@@ -76,6 +83,12 @@ def _print_fitted(headers: Sequence[str], cells: list[list[str]]) -> None:
     for row in cells:
         table.add_row(*map(Text, row))
     Console().print(table)
+
+
+def _note_json(context: click.Context, asked: bool) -> bool:
+    """`main` reads this, to print an error as JSON too."""
+    context.ensure_object(dict)["json"] = asked
+    return asked
 
 
 def _row_limit(context: click.Context, given: int | None) -> int | None:

@@ -7,13 +7,12 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from spotter.documents import format_path, read_json
-from spotter.errors import InvalidInput
+from spotter.documents import read_json
+from spotter.errors import InvalidInput, Problem, Steps, format_path
 from spotter.runtime.manifest import Chains, Declared, Manifest, Trigger
 from spotter.runtime.payloads import MAX_BYTES, encode
 from spotter.validation import problems_in
 
-Steps = tuple[str | int, ...]
 Found = list[tuple[Steps, str]]
 
 
@@ -33,12 +32,18 @@ def read_runnable(folder: Path) -> Manifest:
         raise InvalidInput(f"{folder} is not an app's folder")
     manifest = read_manifest(folder)
     problems = [
-        f"runtimeWorkers.{name}.entrypoint: {worker.entrypoint!r} is not a Python (.py) file"
+        Problem(
+            ("runtimeWorkers", name, "entrypoint"),
+            f"{worker.entrypoint!r} is not a Python (.py) file",
+        )
         for name, worker in manifest.runtime_workers.items()
         if not worker.entrypoint.endswith(".py")
     ] + [
-        f"tasks[{index}].handler: the task {task.identifier!r} is on the http job "
-        f"{task.handler.identifier!r}, and only exec jobs can run"
+        Problem(
+            ("tasks", index, "handler"),
+            f"the task {task.identifier!r} is on the http job "
+            f"{task.handler.identifier!r}, and only exec jobs can run",
+        )
         for index, task in enumerate(manifest.tasks)
         if task.handler.type == "docker" and not manifest.exec_job(task.handler.identifier)
     ]
@@ -132,4 +137,4 @@ def _repeats(found: Found, what: str) -> Iterator[str]:
     first: dict[str, Steps] = {}
     for path, name in found:
         if first.setdefault(name, path) != path:
-            yield f"{format_path(path)}: the {what} {name!r} is also at {format_path(first[name])}"
+            yield Problem(path, f"the {what} {name!r} is also at {format_path(first[name])}")

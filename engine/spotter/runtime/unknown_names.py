@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from spotter.documents import format_path
+from spotter.errors import Problem
 from spotter.runtime.expressions import condition_names, template_names
 
 # By the kind of a trigger, or the name of a chain.
@@ -16,21 +16,21 @@ _CONTEXTS = {
 }
 
 
-def unknown_names(manifest: Mapping[str, Any]) -> Iterator[str]:
+def unknown_names(manifest: Mapping[str, Any]) -> Iterator[Problem]:
     """One line for each such name in a valid manifest, led by its path."""
     for index, trigger in enumerate(manifest.get("triggers", ())):
         yield from unknown_names_in(trigger, trigger["kind"], "triggers", index)
 
 
-def unknown_names_in(entry: Mapping[str, Any], context: str, *path: str | int) -> Iterator[str]:
+def unknown_names_in(entry: Mapping[str, Any], context: str, *path: str | int) -> Iterator[Problem]:
     """The same for one trigger or chain entry, and the chains below it."""
     known = _CONTEXTS[context]
     for field, names in (("condition", condition_names), ("dataTemplate", template_names)):
         if entry.get(field):
             for name in sorted(names(entry[field]).difference(known)):
-                yield (
-                    f"{format_path((*path, field))}: {name!r} is always undefined here; "
-                    f"start with {' or '.join(known)}"
+                yield Problem(
+                    (*path, field),
+                    f"{name!r} is always undefined here; start with {' or '.join(known)}",
                 )
     for chain in ("onComplete", "onProgress"):
         for index, link in enumerate(entry.get(chain, ())):

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from spotter.coaching.fields import MAX_DAYS
-from spotter.errors import InvalidInput
+from spotter.errors import InvalidInput, Problem
 from spotter.validation import problems_in
 
 MANUAL = "MANUAL"
@@ -125,7 +125,7 @@ def load_catalogue(shipped: str, override: str) -> dict[str, TriggerType]:
         if isinstance(fields, dict):
             entries[name] = {**entries.get(name, {}), "parked": False, **fields}
         else:
-            problems.append(f"{name}: must be a table, such as [MY_TYPE]")
+            problems.append(Problem((name,), "must be a table, such as [MY_TYPE]"))
     catalogue = {}
     for name, fields in entries.items():
         try:

@@ -22,15 +22,14 @@ from spotter.coaching.flows.cost import too_costly
 from spotter.coaching.flows.definition import Flow
 from spotter.coaching.library import Library
 from spotter.coaching.library.catalogue import TriggerType
-from spotter.documents import format_path, require_storable
-from spotter.errors import InvalidInput, NotFound
+from spotter.documents import require_storable
+from spotter.errors import InvalidInput, NotFound, Problem, Steps
 from spotter.validation import problems_in
 
 MAX_BLOCKS = 5
 MAX_COACHES = 50
 _SHOWN_PROBLEMS = 50
 
-Path = tuple[str | int, ...]
 Days = Annotated[float, Field(ge=0, le=MAX_DAYS)]
 
 
@@ -94,14 +93,14 @@ def parse_settings(document: Any, library: Library) -> list[Automation]:
     automations: dict[tuple[str, str], Automation] = {}
     problems: list[str] = []
     for position, entry in enumerate(entries):
-        at: Path = (position,) if isinstance(document, list) else ()
+        at: Steps = (position,) if isinstance(document, list) else ()
         try:
             automation = Automation.model_validate(entry)
             trigger = library.trigger(automation.type)
         except ValidationError as error:
             problems += problems_in(error, entry, *at)
         except NotFound as error:
-            problems.append(f"{format_path((*at, 'type'))}: {error}")
+            problems.append(Problem((*at, "type"), str(error)))
         else:
             automation.type = trigger.type
             found = list(_problems(automation, trigger))
@@ -109,7 +108,7 @@ def parse_settings(document: Any, library: Library) -> list[Automation]:
                 found.append(
                     ((), f"{trigger.type} of studio {automation.studio_id!r} appears twice")
                 )
-            problems += [f"{format_path((*at, *path))}: {text}" for path, text in found]
+            problems += [Problem((*at, *path), text) for path, text in found]
             automations[automation.studio_id, trigger.type] = automation
         if len(problems) > _SHOWN_PROBLEMS:
             break
@@ -125,7 +124,7 @@ def refuse(problems: list[str]) -> None:
         )
 
 
-def _problems(automation: Automation, trigger: TriggerType) -> Iterator[tuple[Path, str]]:
+def _problems(automation: Automation, trigger: TriggerType) -> Iterator[tuple[Steps, str]]:
     own = list(_threshold_problems(trigger, automation))
     yield from (((field,), text) for field, text in own)
     for position, block in enumerate(automation.tasks or ()):
@@ -139,10 +138,10 @@ def _problems(automation: Automation, trigger: TriggerType) -> Iterator[tuple[Pa
     yield from _heavy_parts(automation)
 
 
-def _heavy_parts(automation: Automation) -> Iterator[tuple[Path, str]]:
+def _heavy_parts(automation: Automation) -> Iterator[tuple[Steps, str]]:
     """What would slow the other studios of its batch."""
     nodes = automation.flow.nodes if automation.flow else []
-    holders: dict[Path, Any] = {
+    holders: dict[Steps, Any] = {
         (): automation,
         **{("tasks", n): block for n, block in enumerate(automation.tasks or ())},
         **{("flow", "nodes", n): node for n, node in enumerate(nodes)},

@@ -17,6 +17,7 @@ from spotter.coaching.settings.rows import RemovedBlocks, SettingsRows
 from spotter.coaching.studios import as_text, find_studios, live_studios
 from spotter.coaching.tally import Tally
 from spotter.coaching.transaction import Database, Transaction
+from spotter.errors import Problem
 
 _STUDIOS_PER_STATEMENT = 200
 
@@ -77,17 +78,22 @@ def check_change(tx: Transaction, automations: list[Automation]) -> Change:
         by_studio[automation.studio_id].append(automation)
     known = find_studios(tx, by_studio)
     stored = {(old["studioId"], old["type"]): old for old in export(tx, list(by_studio))}
-    problems = []
+    problems: list[str] = []
     removed: RemovedBlocks = {}
     for position, automation in enumerate(automations):
         key = (automation.studio_id, automation.type)
         if automation.studio_id not in known:
-            problems.append(f"[{position}].studioId: there is no studio {automation.studio_id!r}")
+            problems.append(
+                Problem((position, "studioId"), f"there is no studio {automation.studio_id!r}")
+            )
         removed[key] = _removed_blocks(stored.get(key, {}), automation)
         if removed[key] and any(block.ordinal is None for block in automation.tasks or ()):
             problems.append(
-                f"[{position}].tasks: this removes a block, so each one left needs its `ordinal`; "
-                "otherwise it could take over the items of another"
+                Problem(
+                    (position, "tasks"),
+                    "this removes a block, so each one left needs its `ordinal`; "
+                    "otherwise it could take over the items of another",
+                )
             )
     refuse(problems)
     return Change(tx.library, by_studio, removed)

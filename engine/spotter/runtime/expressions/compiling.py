@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from spotter.documents import format_path
+from spotter.errors import Problem
 from spotter.runtime.expressions.values import (
     UNDEFINED,
     ExpressionError,
@@ -49,7 +49,7 @@ def compile_template(template: Any) -> Callable[[Scope], Any]:
             try:
                 return _text(value)
             except ExpressionError as error:
-                problems.append(f"{format_path(path)}: {error}")
+                problems.append(Problem(path, str(error)))
         return lambda scope: value
 
     render = build(template, ())
