@@ -8,14 +8,10 @@ from contextlib import contextmanager, suppress
 import psycopg
 from psycopg.pq import TransactionStatus
 
-from spotter.db.connection import Connection, connect, describe
+from spotter.db.connection import Connection, connect
 from spotter.db.faults import is_stale_plan
 
 _MOST_IDLE = 8
-
-
-def cause(error: BaseException) -> str:
-    return describe(error) if isinstance(error, psycopg.Error) else str(error)
 
 
 class Pool:

@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 import psycopg
 
 from spotter.backoff import backoff
-from spotter.db.connection import Unreachable
+from spotter.db.connection import Unreachable, describe
 from spotter.db.faults import PassingFault, is_passing
 from spotter.errors import InvalidInput, NotFound, SpotterError
 from spotter.runtime.payloads import dumps, encode, storable
 from spotter.runtime.task_errors import Interrupted, JobCrashed, Retry, TaskError
-from spotter.runtime.worker.connections import cause
 from spotter.runtime.worker.task import SystemTaskRun, Task
 
 MAX_RETRY_DELAY = timedelta(days=30)
@@ -119,7 +118,7 @@ def _retried(task: Task, error: Error, delay: float | timedelta) -> Ending:
 
 def _described(exception: BaseException) -> Error:
     try:
-        message = cause(exception)
+        message = describe(exception)
     except Exception:
         message = "(its text could not be read)"
     if isinstance(exception, TaskError):

@@ -4,9 +4,9 @@ import threading
 from collections.abc import Callable
 from time import monotonic
 
+from spotter.db.connection import describe
 from spotter.db.faults import is_passing
 from spotter.db.schema import SchemaMismatch
-from spotter.runtime.worker.connections import cause
 from spotter.runtime.worker.logs import Troubles
 
 _RECONNECT = 0.25
@@ -42,7 +42,7 @@ class Loops:
                     if hopeless or not is_passing(error):
                         self._give_up(error)
                         return
-                    self._troubles.note("database trouble; retrying", cause(error), during=name)
+                    self._troubles.note("database trouble; retrying", describe(error), during=name)
                     delay = _RECONNECT
 
         self.worked_at[name] = monotonic()

@@ -17,12 +17,11 @@ from prometheus_client import (
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from spotter.db.connection import Connection, deadline
+from spotter.db.connection import Connection, deadline, describe
 from spotter.db.templates import sql
 from spotter.errors import SpotterError
 from spotter.runtime.builtins import Gauge
 from spotter.runtime.worker import logs
-from spotter.runtime.worker.connections import cause
 from spotter.runtime.worker.worker import Worker
 
 _LABELS = ("app", "task")
@@ -100,7 +99,7 @@ class _WorkerCollector(Collector):
                 with worker.context.pool.connection() as conn, deadline(conn, _SECONDS_PER_READ):
                     gauges = list(read(conn))
             except Exception as error:
-                worker.context.troubles.note("some metrics could not be read", cause(error))
+                worker.context.troubles.note("some metrics could not be read", describe(error))
             else:
                 yield from gauges
 

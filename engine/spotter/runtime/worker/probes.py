@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from time import monotonic
 
 from spotter.backoff import backoff
-from spotter.db.connection import Connection
+from spotter.db.connection import Connection, describe
 from spotter.db.faults import is_passing, is_stale_plan
 from spotter.db.templates import sql
 from spotter.runtime.builtins import SystemTask
 from spotter.runtime.worker import logs
-from spotter.runtime.worker.connections import cause
 from spotter.runtime.worker.context import Context
 
 _MOST_BACKOFF = 60.0
@@ -44,7 +43,7 @@ class Probe:
         except Exception as error:
             if conn.closed or is_stale_plan(error):
                 raise
-            self.context.troubles.note("probe failed", cause(error), task=self.task.identifier)
+            self.context.troubles.note("probe failed", describe(error), task=self.task.identifier)
             if not is_passing(error):
                 self._rest()
             return

@@ -8,9 +8,9 @@ import threading
 
 import psycopg
 
+from spotter.db.connection import describe
 from spotter.errors import SpotterError
 from spotter.runtime.worker import logs
-from spotter.runtime.worker.connections import cause
 from spotter.runtime.worker.worker import Worker
 
 
@@ -27,7 +27,7 @@ def _serve() -> None:
         threading.Thread(target=stop_with_parent, daemon=True).start()
         worker.run()
     except (SpotterError, EOFError, psycopg.Error) as error:
-        logs.warning("the isolated process could not work", error=cause(error))
+        logs.warning("the isolated process could not work", error=describe(error))
         sys.exit(1)
 
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
-from spotter.db.connection import Connection, deadline
+from spotter.db.connection import Connection, deadline, describe
 from spotter.db.faults import is_passing
 from spotter.db.templates import sql
 from spotter.errors import InvalidInput, NotFound
@@ -27,7 +27,6 @@ from spotter.runtime.payloads import (
 from spotter.runtime.reactions import as_list, compiled_chain
 from spotter.runtime.task_errors import LeaseLost
 from spotter.runtime.tasks import Chain, as_interval, checked_chains
-from spotter.runtime.worker.connections import cause
 from spotter.runtime.worker.lease import Lease
 
 _REPORT_FIELDS = {"code", "details", "message", "timestamp", "executorMetadata"}
@@ -261,7 +260,7 @@ class Task:
             if not is_passing(error):
                 raise
             if values.get("children", "[]") == "[]":
-                lease.context.troubles.note("a task's report was dropped", cause(error))
+                lease.context.troubles.note("a task's report was dropped", describe(error))
                 return
             self.outage = error
             raise

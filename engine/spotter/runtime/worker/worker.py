@@ -16,14 +16,13 @@ from time import monotonic, sleep
 
 from spotter.backoff import backoff
 from spotter.db import schema
-from spotter.db.connection import Connection
+from spotter.db.connection import Connection, describe
 from spotter.db.templates import sql
 from spotter.errors import SpotterError
 from spotter.runtime.builtins import Bundle, require_registered
 from spotter.runtime.registry import CORE
 from spotter.runtime.worker import kinds, logs
 from spotter.runtime.worker.chores import Chores
-from spotter.runtime.worker.connections import cause
 from spotter.runtime.worker.context import Context
 from spotter.runtime.worker.endings import Requeue
 from spotter.runtime.worker.held_tasks import HeldTasks
@@ -166,8 +165,8 @@ class Worker:
         if self._failure is None:
             self._failure = error
             self._stops = max(self._stops, 1)
-        elif cause(error) != cause(self._failure):
-            self.context.troubles.note("a further error while stopping", cause(error))
+        elif describe(error) != describe(self._failure):
+            self.context.troubles.note("a further error while stopping", describe(error))
 
     def _wake(self) -> None:
         if self._wakeups.empty():
