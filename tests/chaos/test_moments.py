@@ -41,7 +41,7 @@ def test_a_queued_event_function_outlasts_a_crash_loop(platform, conn, cli):
     conn.execute("SELECT spotter.form_filled('s1', 'r1')")
     for _ in range(6):
         with psycopg.connect(platform.dsn) as blocker:
-            blocker.execute("LOCK spotter_source.form_responses")
+            blocker.execute("LOCK spotter_private.items IN SHARE MODE")
             worker = cli.start("worker")
             wait_for_blocked(conn)
             worker.kill()
