@@ -4,6 +4,7 @@ import random
 from datetime import timedelta
 from decimal import Decimal
 
+from spotter.coaching.library import Library
 from testbed.row_by_row.rules import DEFAULTS
 from tests.support.platform import NOW
 
@@ -61,11 +62,12 @@ class RandomPlatform:
 
     def _rule(self, type):
         percent = type.startswith(("CALORIE", "AEROBIC"))
+        least = 0.01 if Library.load(None).trigger(type).zero_matches_everyone else 0
         fields = {
             "enabled": self.pick(True, True, False),
             "thresholdValue": self.pick(10, 25, 50, 100)
             if percent
-            else self.pick(0, 1, 3.5, 7, 30),
+            else self.pick(least, 1, 3.5, 7, 30),
             "assigneeMode": self.pick("RESPONSIBLE", "SPECIFIC", "OWNER"),
             "assigneeCoachIds": self.random.sample(COACHES, self.pick(0, 1, 2)),
             "notify": True,

@@ -35,6 +35,7 @@ class TriggerType(BaseModel):
     measure: Literal["span", "days_ahead", "delay", "percent", "rating", "number", "none"] = "span"
     threshold: Annotated[int | float, Field(ge=0, le=MAX_DAYS)] | None = None
     unit: Literal["minutes", "hours", "days"] = "days"
+    zero_matches_everyone: bool = False
     swept: bool = True
     repeats: bool = True
     days_back: int | None = None
