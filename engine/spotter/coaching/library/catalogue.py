@@ -45,6 +45,8 @@ class TriggerType(BaseModel):
     compound_entity: bool = False
     no_rows: str = "nothing to judge"
     parked: bool = False
+    evidence: tuple[str, ...] | None = None
+    metadata: tuple[str, ...] | None = None
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
