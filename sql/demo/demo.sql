@@ -7,16 +7,23 @@ WHERE class.relkind IN ('r', 'p', 'f')
     AND space.nspname !~ '^(pg_|information_schema$|spotter(_private|_source|_migrations)?$)'
 LIMIT 1
 
+-- name: studio_tables
+-- Every table that holds something of a studio's, the sources included.
+SELECT format('%I.%I', space.nspname, class.relname) AS name
+FROM pg_class AS class
+JOIN pg_namespace AS space ON space.oid = class.relnamespace
+JOIN pg_attribute AS col ON col.attrelid = class.oid AND col.attname = 'studio_id'
+WHERE class.relkind IN ('r', 'p') AND space.nspname IN ('spotter_private', 'spotter_source')
+ORDER BY 1
+
 -- name: foreign_studio
 -- A studio that the demo did not make, wherever it appears.
 SELECT studio_id FROM (
-    {% for name in sources %}
-    SELECT {% if name == 'studios' %}id AS {% endif %}studio_id FROM spotter_source.{{ name }}
+    SELECT id AS studio_id FROM spotter_source.studios
+    {% for table in tables %}
     UNION ALL
+    SELECT studio_id FROM {{ table }}
     {% endfor %}
-    SELECT studio_id FROM spotter_private.automations
-    UNION ALL
-    SELECT studio_id FROM spotter_private.items
 ) AS anywhere
 WHERE studio_id NOT IN (SELECT demo.studio_id FROM spotter_private.demo_studios AS demo)
 LIMIT 1
@@ -24,12 +31,10 @@ LIMIT 1
 -- name: clear
 -- Removes an earlier demo's data.
 TRUNCATE
-    {% for name in sources %}
-    spotter_source.{{ name }},
+    {% for table in tables %}
+    {{ table }},
     {% endfor %}
-    spotter_private.automations, spotter_private.blocks, spotter_private.flow_nodes,
-    spotter_private.items, spotter_private.runs, spotter_private.outbox, spotter_private.sweeps,
-    spotter_private.large_sources, spotter_private.demo_studios
+    spotter_source.studios, spotter_private.sweeps, spotter_private.large_sources
 RESTART IDENTITY
 
 -- name: log_indexes
@@ -59,12 +64,30 @@ LANGUAGE sql IMMUTABLE AS $$
     SELECT (hashint8extended(subject::bigint * 65537 + throw, seed) & 1073741823) / 1073741824::float8
 $$
 
+-- name: first_names
+-- One studio's trainees.
+SELECT id, first_name FROM spotter_source.clients WHERE studio_id = {{ bind.studio_id }}
+
+-- name: outcomes
+-- What has become of one studio's items, for each type.
+SELECT
+    type,
+    count(*) AS raised,
+    count(*) FILTER (WHERE resolved_by = 'coach') AS closed_by_a_coach,
+    count(*) FILTER (WHERE resolved_by = 'auto') AS closed_by_spotter,
+    count(*) FILTER (WHERE resolved_at IS NULL) AS live
+FROM spotter.inbox
+WHERE studio_id = {{ bind.studio_id }}
+GROUP BY type
+ORDER BY count(*) DESC, type ASC
+
 -- name: an_hour_passes
--- A third of one studio's inactive trainees open the app and work out, and one changes trainer.
+-- A third of one studio's lapsed trainees open the app and work out, and one changes trainer.
 WITH away AS (
-    SELECT client_id, row_number() OVER (ORDER BY coach_id, id) AS place
+    SELECT client_id, row_number() OVER (ORDER BY min(coach_id), min(id)) AS place
     FROM spotter.inbox
-    WHERE studio_id = {{ bind.studio_id }} AND type = 'INACTIVE' AND status = 'OPEN'
+    WHERE studio_id = {{ bind.studio_id }} AND type IN ('INACTIVE', 'NO_WORKOUT') AND status = 'OPEN'
+    GROUP BY client_id
 ),
 
 returned AS (
@@ -88,6 +111,6 @@ INSERT INTO spotter_source.form_responses (studio_id, id, client_id, form_templa
 SELECT studio_id, 'response1', id, 'check-in', '{"week": 1}'
 FROM spotter_source.clients
 WHERE studio_id = {{ bind.studio_id }} AND deleted_at IS NULL
-ORDER BY last_seen_at DESC
+ORDER BY last_seen_at DESC NULLS LAST
 LIMIT 1
 RETURNING id

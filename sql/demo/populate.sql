@@ -1,9 +1,12 @@
 -- A synthetic platform, the same for the same seed and time. Studio sizes are skewed, each
 -- trainee has habits of their own, and logs are stored in time order, as a live platform's are.
+-- The first `simulated` trainees are left out, and so is their studio's share of the others.
 WITH given AS (
     SELECT
         {{ bind.studios }}::int AS studios,
         {{ bind.trainees }}::int AS trainees,
+        {{ bind.simulated }}::int AS simulated,
+        ({{ bind.simulated }}::int > 0 AND {{ bind.studios }}::int > 1)::int AS skipped,
         {{ bind.days }}::int AS days,
         {{ bind.seed }}::bigint AS seed,
         {{ bind.now }}::timestamptz AS now,
@@ -13,9 +16,12 @@ WITH given AS (
 numbered AS (
     SELECT
         n,
-        CASE WHEN n <= studios THEN n ELSE 1 + floor(studios * pg_temp.dice(seed, n, 1) ^ 2) END::int AS studio,
+        skipped + CASE
+            WHEN n - simulated <= studios - skipped THEN n - simulated
+            ELSE 1 + floor((studios - skipped) * pg_temp.dice(seed, n, 1) ^ 2)
+        END::int AS studio,
         pg_temp.dice(seed, n, 2) AS drift
-    FROM given, generate_series(1, trainees) AS n
+    FROM given, generate_series(simulated + 1, trainees) AS n
 ),
 
 gyms AS (
@@ -69,13 +75,14 @@ new_coaches AS (
 
 new_clients AS (
     INSERT INTO spotter_source.clients (
-        studio_id, id, first_name, status, coach_id, timezone, birth_date, last_seen_at, created_at,
-        deleted_at
+        studio_id, id, first_name, last_name, status, coach_id, timezone, birth_date, last_seen_at,
+        created_at, deleted_at
     )
     SELECT
         studio_id,
         client_id,
-        CASE WHEN hebrew THEN 'מתאמן ' ELSE 'Trainee ' END || n,
+        first_names[1 + n % cardinality(first_names)],
+        CASE WHEN hebrew THEN {{ bind.hebrew_surname }}::text ELSE {{ bind.english_surname }}::text END,
         CASE
             WHEN pg_temp.dice(seed, n, 8) < 0.06 THEN 'FROZEN'
             WHEN pg_temp.dice(seed, n, 8) < 0.1 THEN 'ARCHIVED'
@@ -90,7 +97,11 @@ new_clients AS (
         last_seen_at,
         created_at,
         CASE WHEN pg_temp.dice(seed, n, 13) < 0.01 THEN last_seen_at END
-    FROM people ORDER BY created_at
+    FROM people,
+        LATERAL (
+            SELECT CASE WHEN hebrew THEN {{ bind.hebrew_names }}::text[] ELSE {{ bind.english_names }}::text[] END
+        ) AS chosen (first_names)
+    ORDER BY created_at
 ),
 
 new_client_coaches AS (

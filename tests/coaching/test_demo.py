@@ -1,5 +1,15 @@
+from spotter.app.demo.names import FIRST_NAMES
+from spotter.app.demo.platform import make_platform
 from spotter.db.connection import connect
 from testbed.processes import Cli
+from tests.support.platform import NOW
+
+_NAMES = """SELECT locale, first_name FROM spotter_source.clients
+    JOIN spotter_source.studios ON studios.id = studio_id"""
+_CLOSED_LAST_WEEK = """SELECT DISTINCT studio_id, resolved_by FROM spotter.inbox
+    WHERE resolved_at < now() - interval '7 days' ORDER BY 1, 2"""
+_STUDIO_TABLES = """SELECT table_name FROM information_schema.columns
+    WHERE table_schema = 'spotter_private' AND column_name = 'studio_id'"""
 
 
 def test_the_demo_tells_its_story_and_can_run_again(empty_dsn):
@@ -12,11 +22,22 @@ def test_the_demo_tells_its_story_and_can_run_again(empty_dsn):
         " -> ",
         "Low rating",
         "pause",
-        "Thanks, Trainee",
+        "Your coach will be in touch",
         "fx:follow-up",
     ):
         assert shown in output
     assert {item["studio_id"] for item in cli.json("inbox")} == {"demo1", "demo2", "demo3"}
+    with connect(empty_dsn) as conn:
+        trainees = conn.execute(_NAMES).fetchall()
+        assert {locale for locale, _ in trainees} == {"en", "he"}
+        assert all(name in FIRST_NAMES[locale] for locale, name in trainees)
+        assert conn.execute(_CLOSED_LAST_WEEK).fetchall() == [("demo1", "auto"), ("demo1", "coach")]
+
+        make_platform(conn, studios=1, trainees=1, seed=1, now=NOW)
+        tables = [table for (table,) in conn.execute(_STUDIO_TABLES)]
+        assert "items" in tables
+        left = [t for t in tables if conn.execute(f"SELECT FROM spotter_private.{t}").rowcount]
+        assert left == ["demo_studios"]
 
 
 def test_the_demo_never_writes_beside_real_data(platform, cli, empty_dsn):

@@ -4,7 +4,8 @@ from spotter.cli import target
 from spotter.cli.output import print_rows, say
 from spotter.cli.sweep import print_report
 
-_ITEM = ("priority", "client_id", "title", "detail")
+_ITEM = ("priority", "client_id", "name", "title", "detail")
+_OUTCOME = ("type", "raised", "closed_by_a_coach", "closed_by_spotter", "live")
 _RUN = ("entity_key", "status", "node", "due_at")
 
 
@@ -15,13 +16,19 @@ _RUN = ("entity_key", "status", "node", "due_at")
 @target.target_options
 def demo(studios: int, trainees: int, seed: int) -> None:
     """Make a synthetic platform and watch it being swept. Refuses a database with real data."""
-    from spotter.app.demo.story import STUDIO, Story
+    from spotter.app.demo.story import Story
+    from spotter.app.demo.world import STUDIO
 
     story = Story(target.connection(migrated=False, bulk=True), target.dsn())
     _heading(f"Making {studios:,} studios with {trainees:,} trainees and four weeks of logs")
-    story.begin(studios, trainees, seed)
+    world = story.begin(studios, trainees, seed)
 
-    _heading("The first sweep")
+    _heading(
+        f"Studio {STUDIO} lives through {world.days} days, with a sweep and its coaches each day"
+    )
+    print_rows(story.live_through(world), _OUTCOME, as_json=False)
+
+    _heading("The first sweep of the whole platform")
     print_report(story.sweep())
 
     items = story.inbox(coach_id="coach1")

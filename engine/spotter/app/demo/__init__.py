@@ -1,1 +1,1 @@
-"""`spotter demo`: a synthetic platform, and a day in its life."""
+"""`spotter demo`: a synthetic platform, a simulated studio on it, and a day in their life."""

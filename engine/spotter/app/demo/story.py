@@ -13,15 +13,17 @@ from standardwebhooks import Webhook
 
 from spotter.app.api import Spotter
 from spotter.app.demo.platform import make_platform
+from spotter.app.demo.simulation import Simulation
+from spotter.app.demo.world import STUDIO, World
 from spotter.coaching.flows.due import list_runs
 from spotter.coaching.messages.senders import webhook
 from spotter.coaching.sweep.run import SweepReport
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 
-STUDIO = "demo1"
 Rows = list[dict[str, Any]]
 
+_HISTORY_DAYS, _MOST_SIMULATED = 14, 150
 _RATING_FLOW = [
     {"id": "now", "type": "task", "name": "Low rating: read the check-in"},
     {
@@ -47,30 +49,46 @@ class Story:
     def __post_init__(self) -> None:
         self.spotter = Spotter()
 
-    def begin(self, studios: int, trainees: int, seed: int) -> None:
+    def begin(self, studios: int, trainees: int, seed: int) -> World:
+        """Makes the platform, and returns the first studio, which has yet to live its days."""
+        now = datetime.now(UTC)
+        simulated = min(_MOST_SIMULATED, max(1, trainees // min(studios, 2)))
         make_platform(
-            self.conn, studios=studios, trainees=trainees, seed=seed, now=datetime.now(UTC)
+            self.conn, studios=studios, trainees=trainees, simulated=simulated, seed=seed, now=now
         )
         self.conn.execute("VACUUM ANALYZE")
-        switched_on = ("CALORIE_UNDER", "CALORIE_OVER", "AEROBIC_MISSED", "NEW_CLIENT_IN_PLAN")
-        settings: Rows = [{"type": type} for type in switched_on]
-        settings.append({"type": "FORM_RATING_BELOW", "flow": {"nodes": _RATING_FLOW}})
+        return World(trainees=simulated, days=_HISTORY_DAYS, seed=seed, end=now)
+
+    def live_through(self, world: World) -> Rows:
+        """Returns what has become of each type's items."""
+        for _ in Simulation(self.conn, self.dsn, world).run(sweeps_a_day=1):
+            pass
         self.spotter.save_automations(
-            self.conn, [{"studioId": STUDIO, **each} for each in settings]
+            self.conn,
+            {"studioId": STUDIO, "type": "FORM_RATING_BELOW", "flow": {"nodes": _RATING_FLOW}},
         )
+        outcomes = sql("demo/demo#outcomes").rows(self.conn, studio_id=STUDIO)
+        return [row._asdict() for row in outcomes]
 
     def sweep(self) -> SweepReport:
         return self.spotter.sweep(self.dsn)
 
     def inbox(self, **filters: Any) -> Rows:
-        return self.spotter.inbox(self.conn, STUDIO, **filters)
+        """Each item also has its trainee's `name`."""
+        names = dict(sql("demo/demo#first_names").rows(self.conn, studio_id=STUDIO))
+        items = self.spotter.inbox(self.conn, STUDIO, **filters)
+        return [{**item, "name": names.get(item["client_id"])} for item in items]
 
     def let_trainees_return(self) -> tuple[SweepReport, Rows]:
         """Also returns the items that changed, each with its `change` in words."""
         before: dict[int, Any] = {item["id"]: item["owner_ids"] for item in self.inbox()}
         sql("demo/demo#an_hour_passes").run(self.conn, studio_id=STUDIO, now=datetime.now(UTC))
         report = self.sweep()
-        changes = [{**item, "change": "closed"} for item in self.inbox(statuses=["DONE"])]
+        changes = [
+            {**item, "change": "closed"}
+            for item in self.inbox(statuses=["DONE"])
+            if item["id"] in before
+        ]
         changes += [
             {**item, "change": f"{', '.join(owners)} -> {', '.join(item['owner_ids'])}"}
             for item in self.inbox()
