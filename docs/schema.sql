@@ -26,6 +26,9 @@ CREATE TABLE spotter_private.items (
     detail text,
     metadata jsonb DEFAULT '{}'::jsonb NOT NULL,
     evidence jsonb DEFAULT '{}'::jsonb NOT NULL,
+    described_anchor timestamp with time zone,
+    updated_at timestamp with time zone,
+    resolution text,
     CONSTRAINT status_matches_times CHECK (
 CASE status
     WHEN 'OPEN'::text THEN (num_nonnulls(snoozed_until, resolved_at, resolved_by) = 0)
@@ -60,8 +63,31 @@ CREATE VIEW spotter.inbox AS
     items.entity,
     items.block,
     items.episode,
-    items.node
+    items.node,
+    COALESCE(items.updated_at, items.resolved_at, items.created_at) AS updated_at,
+    spotter_private.resolution(items.resolved_by, items.resolution) AS resolution
    FROM spotter_private.items;
+
+CREATE TABLE spotter_private.mutes (
+    id bigint NOT NULL,
+    created_at timestamp with time zone NOT NULL,
+    until timestamp with time zone,
+    messages_only boolean NOT NULL,
+    studio_id text NOT NULL,
+    client_id text NOT NULL,
+    types text[],
+    reason text
+);
+
+CREATE VIEW spotter.mutes AS
+ SELECT mutes.studio_id,
+    mutes.client_id,
+    mutes.types,
+    mutes.messages_only,
+    mutes.reason,
+    mutes.created_at,
+    mutes.until
+   FROM spotter_private.mutes;
 
 CREATE TABLE spotter_private.handled_events (
     id bigint NOT NULL,
@@ -134,6 +160,7 @@ CREATE TABLE spotter_private.runs (
     note text,
     metadata jsonb DEFAULT '{}'::jsonb NOT NULL,
     evidence jsonb DEFAULT '{}'::jsonb NOT NULL,
+    described_anchor timestamp with time zone,
     CONSTRAINT runs_status_check CHECK ((status = ANY (ARRAY['running'::text, 'completed'::text, 'cancelled'::text]))),
     CONSTRAINT status_matches_times CHECK ((((status = 'running'::text) = (due_at IS NOT NULL)) AND ((due_at IS NULL) = (finished_at IS NOT NULL))))
 );
@@ -173,6 +200,27 @@ CREATE VIEW spotter.folders AS
           WHERE (member.folder_id = folder.id)
           ORDER BY member.user_id) AS members
    FROM spotter_private.folders folder;
+
+CREATE TABLE spotter_private.item_history (
+    id bigint NOT NULL,
+    item_id bigint NOT NULL,
+    at timestamp with time zone NOT NULL,
+    studio_id text NOT NULL,
+    change text NOT NULL,
+    actor text,
+    note text,
+    CONSTRAINT item_history_change_check CHECK ((change = ANY (ARRAY['closed'::text, 'reopened'::text, 'snoozed'::text, 'woken'::text, 'reassigned'::text])))
+);
+
+CREATE VIEW spotter.item_history AS
+ SELECT item_history.studio_id,
+    item_history.item_id,
+    item_history.at,
+    item_history.change,
+    item_history.actor,
+    item_history.note,
+    item_history.id
+   FROM spotter_private.item_history;
 
 CREATE TABLE spotter_private.outbox (
     place bigint NOT NULL,
@@ -459,6 +507,11 @@ CREATE VIEW spotter.tasks AS
            FROM spotter_private.finished_tasks) task
      LEFT JOIN spotter_private.task_kinds kind ON ((task.kind_id = kind.id)));
 
+CREATE VIEW spotter.types AS
+ SELECT "*VALUES*".column1 AS type,
+    "*VALUES*".column2 AS swept
+   FROM (VALUES ('INACTIVE'::text,true), ('NO_WORKOUT'::text,true), ('PLAN_EXPIRING'::text,true), ('TRAINING_PLAN_STALE'::text,true), ('NUTRITION_PLAN_STALE'::text,true), ('TECHNIQUE_VIDEO'::text,true), ('MILESTONE'::text,true), ('CALORIE_UNDER'::text,true), ('CALORIE_OVER'::text,true), ('AEROBIC_MISSED'::text,true), ('NEW_CLIENT_IN_PLAN'::text,true), ('FORM_FILLED'::text,false), ('FORM_RATING_BELOW'::text,false), ('FORM_FEEDBACK_SENT'::text,false), ('FORM_SENT'::text,false), ('SUBSCRIPTION_ASSIGNED'::text,false), ('MANUAL'::text,false)) "*VALUES*";
+
 CREATE TABLE spotter_private.users (
     id text NOT NULL,
     email text,
@@ -474,6 +527,14 @@ CREATE VIEW spotter.users AS
     users.email_notifications,
     users.created_at
    FROM spotter_private.users;
+
+CREATE TABLE spotter_private.absences (
+    returned_at timestamp with time zone,
+    missing_since timestamp with time zone,
+    away boolean DEFAULT false NOT NULL,
+    studio_id text NOT NULL,
+    client_id text NOT NULL
+);
 
 CREATE TABLE spotter_private.apps (
     slug text NOT NULL,
@@ -501,7 +562,9 @@ CREATE TABLE spotter_private.automations (
     once boolean NOT NULL,
     days_by_frequency jsonb,
     flow text,
-    document jsonb NOT NULL
+    document jsonb NOT NULL,
+    cooldown_days numeric,
+    count_empty_days boolean
 );
 
 CREATE TABLE spotter_private.blocks (
@@ -517,7 +580,9 @@ CREATE TABLE spotter_private.blocks (
     notify boolean,
     notify_body text,
     form_types text[],
-    form_ids text[]
+    form_ids text[],
+    cooldown_days numeric,
+    count_empty_days boolean
 );
 
 CREATE TABLE spotter_private.core_events (
@@ -580,6 +645,15 @@ CREATE TABLE spotter_private.installation (
     CONSTRAINT installation_only_row_check CHECK (only_row)
 );
 
+ALTER TABLE spotter_private.item_history ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME spotter_private.item_history_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+
 ALTER TABLE spotter_private.items ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
     SEQUENCE NAME spotter_private.items_id_seq
     START WITH 1
@@ -604,6 +678,15 @@ ALTER TABLE ONLY spotter_private.leases ALTER COLUMN task_ids SET STORAGE EXTERN
 
 ALTER TABLE spotter_private.leases ALTER COLUMN id ADD GENERATED BY DEFAULT AS IDENTITY (
     SEQUENCE NAME spotter_private.leases_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+
+ALTER TABLE spotter_private.mutes ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME spotter_private.mutes_id_seq
     START WITH 1
     INCREMENT BY 1
     NO MINVALUE
@@ -889,6 +972,9 @@ CREATE TABLE spotter_source.workout_logs (
     completed_at timestamp with time zone
 );
 
+ALTER TABLE ONLY spotter_private.absences
+    ADD CONSTRAINT absences_pkey PRIMARY KEY (studio_id, client_id);
+
 ALTER TABLE ONLY spotter_private.analyses
     ADD CONSTRAINT analyses_pkey PRIMARY KEY (folder_id, object_key);
 
@@ -943,11 +1029,17 @@ ALTER TABLE ONLY spotter_private.idempotency_keys
 ALTER TABLE ONLY spotter_private.installation
     ADD CONSTRAINT installation_pkey PRIMARY KEY (only_row);
 
+ALTER TABLE ONLY spotter_private.item_history
+    ADD CONSTRAINT item_history_pkey PRIMARY KEY (studio_id, item_id, id);
+
 ALTER TABLE ONLY spotter_private.items
     ADD CONSTRAINT items_pkey PRIMARY KEY (studio_id, id);
 
 ALTER TABLE ONLY spotter_private.items
     ADD CONSTRAINT items_studio_id_auto_key_key UNIQUE (studio_id, auto_key);
+
+ALTER TABLE spotter_private.items
+    ADD CONSTRAINT known_resolution CHECK ((resolution = ANY (ARRAY['recovered'::text, 'passed'::text, 'ineligible'::text, 'deleted'::text]))) NOT VALID;
 
 ALTER TABLE ONLY spotter_private.large_sources
     ADD CONSTRAINT large_sources_pkey PRIMARY KEY (name);
@@ -957,6 +1049,9 @@ ALTER TABLE ONLY spotter_private.leases
 
 ALTER TABLE ONLY spotter_private.leases
     ADD CONSTRAINT leases_pkey PRIMARY KEY (id);
+
+ALTER TABLE ONLY spotter_private.mutes
+    ADD CONSTRAINT mutes_pkey PRIMARY KEY (studio_id, client_id, id);
 
 ALTER TABLE ONLY spotter_private.notification_scopes
     ADD CONSTRAINT notification_scopes_pkey PRIMARY KEY (emitter_id, event_identifier);
@@ -1081,11 +1176,13 @@ CREATE INDEX items_episodes ON spotter_private.items USING btree (studio_id, typ
 
 CREATE INDEX items_live ON spotter_private.items USING btree (studio_id, type, client_id) WHERE (resolved_at IS NULL);
 
-CREATE INDEX items_snoozed ON spotter_private.items USING btree (studio_id, snoozed_until) WHERE (snoozed_until IS NOT NULL);
+CREATE INDEX items_snoozed ON spotter_private.items USING btree (snoozed_until, studio_id) WHERE (snoozed_until IS NOT NULL);
 
 CREATE INDEX notifications_created_at_idx ON spotter_private.notifications USING btree (created_at);
 
 CREATE INDEX outbox_due ON spotter_private.outbox USING btree (send_after, place) WHERE (finished_at IS NULL);
+
+CREATE INDEX outbox_pending ON spotter_private.outbox USING btree (studio_id, client_id) WHERE (finished_at IS NULL);
 
 CREATE INDEX queue_order ON spotter_private.queue USING btree (kind_id, suspect, run_at, id);
 
@@ -1119,11 +1216,13 @@ CREATE INDEX workout_logs_studio_id_client_id_completed_at_label_idx ON spotter_
 
 CREATE TRIGGER announce AFTER INSERT ON spotter_private.queue REFERENCING NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION spotter_private.announce_tasks();
 
-CREATE TRIGGER announce_changed AFTER UPDATE ON spotter_private.items REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows FOR EACH STATEMENT EXECUTE FUNCTION spotter_private.announce_items();
+CREATE TRIGGER announce_changed AFTER UPDATE ON spotter_private.items REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows FOR EACH STATEMENT EXECUTE FUNCTION spotter_private.record_item_changes();
 
-CREATE TRIGGER announce_new AFTER INSERT ON spotter_private.items REFERENCING NEW TABLE AS new_rows FOR EACH STATEMENT EXECUTE FUNCTION spotter_private.announce_items();
+CREATE TRIGGER announce_new AFTER INSERT ON spotter_private.items REFERENCING NEW TABLE AS new_rows FOR EACH STATEMENT EXECUTE FUNCTION spotter_private.announce_new_items();
 
 CREATE TRIGGER collect_for_notifications AFTER INSERT ON spotter_private.handled_events REFERENCING NEW TABLE AS routed FOR EACH STATEMENT EXECUTE FUNCTION spotter_private.collect_for_notifications();
+
+CREATE TRIGGER stamp BEFORE UPDATE ON spotter_private.items FOR EACH ROW WHEN ((((((((((old.status IS DISTINCT FROM new.status) OR (old.snoozed_until IS DISTINCT FROM new.snoozed_until)) OR (old.resolved_by IS DISTINCT FROM new.resolved_by)) OR (old.client_id IS DISTINCT FROM new.client_id)) OR (old.owner_ids IS DISTINCT FROM new.owner_ids)) OR (old.title IS DISTINCT FROM new.title)) OR (old.detail IS DISTINCT FROM new.detail)) OR (old.evidence IS DISTINCT FROM new.evidence)) OR (old.metadata IS DISTINCT FROM new.metadata))) EXECUTE FUNCTION spotter_private.stamp_item();
 
 ALTER TABLE ONLY spotter_private.analyses
     ADD CONSTRAINT analyses_folder_id_object_key_fkey FOREIGN KEY (folder_id, object_key) REFERENCES spotter_private.objects(folder_id, object_key) ON DELETE CASCADE;

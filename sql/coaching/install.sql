@@ -111,6 +111,22 @@ LANGUAGE sql STABLE SET search_path FROM CURRENT AS $spotter$
     )
 $spotter$;
 
+CREATE OR REPLACE FUNCTION spotter_private.try_lock_sources() RETURNS boolean
+LANGUAGE plpgsql SET search_path FROM CURRENT SET lock_timeout = '1ms' AS $spotter$
+BEGIN
+    {% for name in ('studios', 'coaches', 'clients', 'client_coaches') %}
+    PERFORM FROM {{ source(name) }} AS locked WHERE FALSE;
+    {% endfor %}
+    RETURN TRUE;
+EXCEPTION WHEN lock_not_available THEN
+    RETURN FALSE;
+END $spotter$;
+
+CREATE OR REPLACE FUNCTION spotter_private.studio_exists(text) RETURNS boolean
+LANGUAGE sql STABLE SET search_path FROM CURRENT AS $spotter$
+    SELECT EXISTS (SELECT FROM {{ source('studios') }} AS studio WHERE studio.id = $1 AND studio.deleted_at IS NULL)
+$spotter$;
+
 -- Of a studio, a type and a block. The title is null unless the settings give a name.
 CREATE OR REPLACE FUNCTION spotter_private.current_rule(text, text, integer)
 RETURNS TABLE (title text, assignee_mode text, assignee_coach_ids text[])
@@ -136,6 +152,15 @@ LANGUAGE sql STABLE SET search_path FROM CURRENT AS $spotter$
         ) AS trainee ON TRUE
     ) AS item
 $spotter$;
+
+-- name: types
+-- The types that an item can have. A type's name holds only capitals, digits and `_`.
+CREATE OR REPLACE VIEW spotter.types (type, swept) AS
+VALUES
+{% for each in catalogue %}
+('{{ code(each.type) }}', {{ code('TRUE' if each.swept else 'FALSE') }}),
+{% endfor %}
+('MANUAL', FALSE)
 
 -- name: event_functions
 -- For back ends in any language. Each only records an event in the caller's transaction. A worker

@@ -22,7 +22,7 @@ found AS MATERIALIZED (
 
 -- Each is read before any is set.
 wanted AS MATERIALIZED (
-    SELECT setting.key, setting.value, current_setting(setting.key) AS before
+    SELECT setting.key, setting.value, coalesce(current_setting(setting.key, TRUE), '') AS before
     FROM found, jsonb_each_text(
         jsonb_strip_nulls(jsonb_build_object('search_path', found.installation -> 'search_path') || {{ bind.settings }}::jsonb)
     ) AS setting

@@ -1,3 +1,8 @@
+-- The engine notes why it closed an item. For an imported or older one it could not.
+CREATE OR REPLACE FUNCTION spotter_private.resolution(resolved_by text, noted text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE resolved_by WHEN 'auto' THEN coalesce(noted, 'passed') ELSE resolved_by END;
+
 CREATE OR REPLACE VIEW spotter.inbox AS
 SELECT
     id, studio_id, client_id, type,
@@ -5,8 +10,16 @@ SELECT
     auto_key, title, detail, priority, status,
     owner_ids[1] AS coach_id,
     owner_ids, metadata, evidence, created_at, snoozed_until, resolved_at, resolved_by,
-    entity, block, episode, node
+    entity, block, episode, node,
+    coalesce(updated_at, resolved_at, created_at) AS updated_at,
+    spotter_private.resolution(resolved_by, resolution) AS resolution
 FROM spotter_private.items;
+
+CREATE OR REPLACE VIEW spotter.item_history AS
+SELECT studio_id, item_id, at, change, actor, note, id FROM spotter_private.item_history;
+
+CREATE OR REPLACE VIEW spotter.mutes AS
+SELECT studio_id, client_id, types, messages_only, reason, created_at, until FROM spotter_private.mutes;
 
 CREATE OR REPLACE VIEW spotter.flow_runs AS
 SELECT

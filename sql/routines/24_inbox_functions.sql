@@ -1,6 +1,60 @@
 -- What people do to items. Each function returns the item as it then stands.
 
-CREATE OR REPLACE FUNCTION spotter_private.item_for_update(studio_id text, id bigint)
+-- The error's column is the path of the argument that is wrong.
+CREATE OR REPLACE FUNCTION spotter_private.refuse(path text, problem text) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE invalid_parameter_value USING MESSAGE = format('%s: %s', path, problem), COLUMN = path;
+END $$;
+
+-- Holds none while it waits for one, so it is in no deadlock with a migration of the host's.
+CREATE OR REPLACE FUNCTION spotter_private.lock_sources() RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    give_up_at timestamptz := clock_timestamp() + nullif(current_setting('lock_timeout'), '0')::interval;
+BEGIN
+    WHILE NOT spotter_private.try_lock_sources() LOOP
+        IF clock_timestamp() > give_up_at THEN
+            RAISE lock_not_available USING MESSAGE = 'a source is locked by another transaction';
+        END IF;
+        PERFORM pg_sleep(0.02);
+    END LOOP;
+END $$;
+
+CREATE OR REPLACE FUNCTION spotter_private.require_trainee(studio_id text, client_id text) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM spotter_private.lock_sources();
+    IF NOT spotter_private.trainee_exists(studio_id, client_id) THEN
+        RAISE no_data_found USING MESSAGE = format('studio %L has no trainee %L', studio_id, client_id);
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION spotter_private.known_type(name text, path text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM spotter.types WHERE type = upper(name)) THEN
+        PERFORM spotter_private.refuse(path, format(
+            'unknown type %L; the types are %s', left(name, 70), (SELECT string_agg(type, ', ') FROM spotter.types)
+        ));
+    END IF;
+    RETURN upper(name);
+END $$;
+
+-- Says who makes the changes that follow, for their history. Nulls hand back to the engine.
+CREATE OR REPLACE FUNCTION spotter_private.act_as(actor text, note text) RETURNS jsonb
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF length(actor) > 255 THEN
+        PERFORM spotter_private.refuse('actor', 'is longer than 255 characters');
+    ELSIF length(note) > 4000 THEN
+        PERFORM spotter_private.refuse('note', 'is longer than 4000 characters');
+    END IF;
+    RETURN set_config('spotter.action', jsonb_strip_nulls(jsonb_build_object('actor', actor, 'note', note))::text, TRUE);
+END $$;
+
+-- Locks an item for a person's change.
+CREATE OR REPLACE FUNCTION spotter_private.item_for_update(studio_id text, id bigint, actor text, note text)
 RETURNS spotter_private.items
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -11,11 +65,14 @@ BEGIN
     IF NOT FOUND THEN
         RAISE no_data_found USING MESSAGE = format('studio %L has no item %s', studio_id, id);
     END IF;
+    PERFORM spotter_private.act_as(actor, note);
     RETURN item;
 END $$;
 
-CREATE OR REPLACE FUNCTION spotter_private.shown(studio_id text, id bigint) RETURNS spotter.inbox
+-- Ends that change.
+CREATE OR REPLACE FUNCTION spotter_private.changed_item(studio_id text, id bigint) RETURNS spotter.inbox
 LANGUAGE sql AS $$
+    SELECT spotter_private.act_as(NULL, NULL);
     SELECT item.* FROM spotter.inbox AS item WHERE item.studio_id = $1 AND item.id = $2
 $$;
 
@@ -40,40 +97,74 @@ BEGIN
 END $$;
 
 -- Closing what the engine has just closed makes it the coach's decision, so it will not reopen.
-CREATE OR REPLACE FUNCTION spotter.close_item(studio_id text, id bigint) RETURNS spotter.inbox
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+CREATE OR REPLACE FUNCTION spotter_private.close_for_coach(studio_id text, ids bigint[]) RETURNS void
+LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM spotter_private.item_for_update(studio_id, id);
     UPDATE spotter_private.items AS i
-    SET status = 'DONE', snoozed_until = NULL, resolved_by = 'coach',
-        resolved_at = coalesce(i.resolved_at, spotter.now())
-    WHERE i.studio_id = $1 AND i.id = $2 AND i.resolved_by IS DISTINCT FROM 'coach';
-    RETURN spotter_private.shown(studio_id, id);
+    SET status = 'DONE', snoozed_until = NULL, resolved_by = 'coach', resolved_at = coalesce(i.resolved_at, spotter.now())
+    WHERE i.studio_id = $1 AND i.id = ANY(ids) AND i.resolved_by IS DISTINCT FROM 'coach';
 END $$;
 
-CREATE OR REPLACE FUNCTION spotter.snooze_item(studio_id text, id bigint, until timestamptz)
+CREATE OR REPLACE FUNCTION spotter.close_item(studio_id text, id bigint, actor text DEFAULT NULL, note text DEFAULT NULL)
 RETURNS spotter.inbox
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    IF (spotter_private.item_for_update(studio_id, id)).status = 'DONE' THEN
+    PERFORM spotter_private.item_for_update(studio_id, id, actor, note);
+    PERFORM spotter_private.close_for_coach(studio_id, ARRAY[id]);
+    RETURN spotter_private.changed_item(studio_id, id);
+END $$;
+
+-- Closes the live items of a type, of a trainee, or of both. Returns them.
+CREATE OR REPLACE FUNCTION spotter.close_items(
+    studio_id text, type text DEFAULT NULL, client_id text DEFAULT NULL, actor text DEFAULT NULL, note text DEFAULT NULL
+) RETURNS SETOF spotter.inbox
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_custom_plan AS $$
+DECLARE
+    named text := CASE WHEN type IS NOT NULL THEN spotter_private.known_type(type, 'type') END;
+    ids bigint[];
+BEGIN
+    IF studio_id IS NULL OR coalesce(type, client_id) IS NULL THEN
+        RAISE invalid_parameter_value USING MESSAGE = 'give a studio, and a type, a trainee or both';
+    END IF;
+    -- In one order, so that two such calls cannot deadlock.
+    ids := ARRAY(
+        SELECT i.id FROM spotter_private.items AS i
+        WHERE i.studio_id = $1 AND i.resolved_at IS NULL AND (named IS NULL OR i.type = named) AND ($3 IS NULL OR i.client_id = $3)
+        ORDER BY i.id FOR NO KEY UPDATE
+    );
+    PERFORM spotter_private.act_as(actor, note);
+    PERFORM spotter_private.close_for_coach(studio_id, ids);
+    PERFORM spotter_private.act_as(NULL, NULL);
+    RETURN QUERY SELECT i.* FROM spotter.inbox AS i WHERE i.studio_id = $1 AND i.id = ANY(ids) ORDER BY i.id;
+END $$;
+
+CREATE OR REPLACE FUNCTION spotter.snooze_item(
+    studio_id text, id bigint, until timestamptz, actor text DEFAULT NULL, note text DEFAULT NULL
+)
+RETURNS spotter.inbox
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF (spotter_private.item_for_update(studio_id, id, actor, note)).status = 'DONE' THEN
         RAISE invalid_parameter_value USING MESSAGE = format('item %s is closed: reopen it first', id);
     ELSIF until IS NULL OR until NOT BETWEEN '1970-01-01Z' AND '9999-01-01Z' THEN
         RAISE invalid_parameter_value USING MESSAGE = 'a snooze needs a time to end, before the year 9999';
     END IF;
     UPDATE spotter_private.items AS i SET status = 'SNOOZED', snoozed_until = until
     WHERE i.studio_id = $1 AND i.id = $2;
-    RETURN spotter_private.shown(studio_id, id);
+    RETURN spotter_private.changed_item(studio_id, id);
 END $$;
 
 -- A closed item that a person reopens is theirs to close. A snoozed one just wakes.
-CREATE OR REPLACE FUNCTION spotter.reopen_item(studio_id text, id bigint) RETURNS spotter.inbox
+CREATE OR REPLACE FUNCTION spotter.reopen_item(studio_id text, id bigint, actor text DEFAULT NULL, note text DEFAULT NULL)
+RETURNS spotter.inbox
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     item spotter_private.items;
 BEGIN
     -- Keeps a sweep from starting the next episode between the check and the update.
     PERFORM spotter_private.lock_studio(studio_id);
-    item := spotter_private.item_for_update(studio_id, id);
+    PERFORM spotter_private.lock_sources();
+    item := spotter_private.item_for_update(studio_id, id, actor, note);
     IF item.status = 'DONE' AND EXISTS (
         SELECT FROM spotter_private.items AS i
         WHERE (i.studio_id, i.type, i.entity, i.block) = (item.studio_id, item.type, item.entity, item.block)
@@ -104,49 +195,52 @@ BEGIN
             i.studio_id, i.client_id, item.assignee_mode, item.assignee_coach_ids, i.pinned_coach_ids
         )
     WHERE i.studio_id = $1 AND i.id = $2 AND i.status <> 'OPEN';
-    RETURN spotter_private.shown(studio_id, id);
+    RETURN spotter_private.changed_item(studio_id, id);
 END $$;
 
 -- An empty list hands the item back to its automation's rule.
-CREATE OR REPLACE FUNCTION spotter.reassign_item(studio_id text, id bigint, coach_ids text[])
+CREATE OR REPLACE FUNCTION spotter.reassign_item(
+    studio_id text, id bigint, coach_ids text[], actor text DEFAULT NULL, note text DEFAULT NULL
+)
 RETURNS spotter.inbox
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    item spotter_private.items := spotter_private.item_for_update(studio_id, id);
 BEGIN
+    PERFORM spotter_private.lock_sources();
+    PERFORM spotter_private.item_for_update(studio_id, id, actor, note);
     UPDATE spotter_private.items AS i
     SET pinned_coach_ids = nullif(coach_ids, '{}'),
         owner_ids = spotter_private.chosen_owners(
             i.studio_id, i.client_id, i.assignee_mode, i.assignee_coach_ids, coach_ids
         )
-    WHERE i.studio_id = item.studio_id AND i.id = item.id;
-    RETURN spotter_private.shown(studio_id, id);
+    WHERE i.studio_id = $1 AND i.id = $2;
+    RETURN spotter_private.changed_item(studio_id, id);
 END $$;
 
+-- Adding writes no history, so the actor and the note become the item's evidence.
 CREATE OR REPLACE FUNCTION spotter.add_item(
     studio_id text, client_id text, title text, detail text DEFAULT NULL,
-    priority integer DEFAULT 2, coach_ids text[] DEFAULT '{}', metadata jsonb DEFAULT '{}'
+    priority integer DEFAULT 2, coach_ids text[] DEFAULT '{}', metadata jsonb DEFAULT '{}',
+    actor text DEFAULT NULL, note text DEFAULT NULL
 ) RETURNS spotter.inbox
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     new_id bigint;
 BEGIN
-    IF NOT spotter_private.trainee_exists(studio_id, client_id) THEN
-        RAISE no_data_found USING MESSAGE = format('studio %L has no trainee %L', studio_id, client_id);
-    ELSIF coalesce(title, '') !~ '\S' THEN
+    PERFORM spotter_private.require_trainee(studio_id, client_id);
+    IF coalesce(title, '') !~ '\S' THEN
         RAISE invalid_parameter_value USING MESSAGE = 'an item needs a title';
     ELSIF priority IS NULL OR priority NOT BETWEEN 1 AND 3 THEN
         RAISE invalid_parameter_value USING MESSAGE = 'priority must be 1, 2 or 3';
     END IF;
     INSERT INTO spotter_private.items (
         studio_id, client_id, type, title, detail, priority, metadata, created_at, kept_open,
-        assignee_mode, assignee_coach_ids, pinned_coach_ids, owner_ids
+        evidence, assignee_mode, assignee_coach_ids, pinned_coach_ids, owner_ids
     )
     VALUES (
         studio_id, client_id, 'MANUAL', title, detail, priority, coalesce(metadata, '{}'), spotter.now(), TRUE,
-        'RESPONSIBLE', '{}', nullif(coach_ids, '{}'),
+        spotter_private.act_as(actor, note), 'RESPONSIBLE', '{}', nullif(coach_ids, '{}'),
         spotter_private.chosen_owners(studio_id, client_id, 'RESPONSIBLE', '{}', coach_ids)
     )
     RETURNING id INTO new_id;
-    RETURN spotter_private.shown(studio_id, new_id);
+    RETURN spotter_private.changed_item(studio_id, new_id);
 END $$;

@@ -8,10 +8,6 @@ SELECT
     current_setting('transaction_read_only')::boolean AS read_only,
     has_database_privilege(current_database(), 'TEMPORARY') AS may_stage
 
--- name: set_clock
--- Moves the clock for this transaction, unless the time is null.
-SELECT set_config('spotter.now', coalesce({{ bind.now }}::timestamptz::text, ''), TRUE)
-
 -- name: sample
 -- Works out every column of some rows, so that a cast which fails on real data fails here.
 SELECT

@@ -1,5 +1,5 @@
-{% from 'coaching/fragments/candidates.sql' import candidates %}
-{% from 'coaching/fragments/episodes.sql' import action, block_suffix, entity_key, latest_episode %}
+{% from 'coaching/fragments/candidates.sql' import candidates, judged %}
+{% from 'coaching/fragments/episodes.sql' import action, block_suffix, cooldown_end, entity_key, is_later, latest_episode %}
 
 -- name: coach_load
 -- How many live items each coach of some studios owns.
@@ -26,14 +26,27 @@ subjects AS (
 {% endif %}
 
 SELECT
-    studio_id, block, entity, client_id, failed_gate,{{ code(' raise_gate,' if trigger.raise_gate else '') }}
+    studio_id, block, entity, client_id, failed_gate, raise_gate_if_any AS raise_gate,
     to_jsonb(anchor) AS anchor, evidence, metadata
 FROM (
-    {{ matcher(trigger) }}
+    {{ judged(trigger) }}
 ) AS judged
 {% if subjects or selection != 'trainee' %}
 WHERE failed_gate IS NULL
 {% endif %}
+
+-- name: event_items
+-- What events have raised for a trainee: the 20 newest items, and the runs that are under way.
+(
+    SELECT type, block, entity, auto_key AS key, status, resolution, metadata || evidence AS figures
+    FROM spotter.inbox
+    WHERE studio_id = {{ bind.studio_id }} AND client_id = {{ bind.client_id }} AND type = ANY({{ bind.types }}::text[])
+    ORDER BY id DESC LIMIT 20
+)
+UNION ALL
+SELECT type, 0, entity, entity_key, status, NULL, metadata || evidence FROM spotter_private.runs
+WHERE studio_id = {{ bind.studio_id }} AND client_id = {{ bind.client_id }} AND type = ANY({{ bind.types }}::text[])
+    AND finished_at IS NULL
 
 -- name: why
 -- One trainee through one trigger: the sweep's own candidates, matcher and episode rules, unfiltered.
@@ -43,12 +56,13 @@ WITH
 SELECT
     asked.block, asked.ineligible, asked.threshold, asked.unit, asked.once, asked.flow IS NOT NULL AS has_flow,
     hit.entity,
-    {{ code('coalesce(hit.failed_gate, hit.raise_gate)' if trigger.raise_gate else 'hit.failed_gate') }} AS gate,
+    coalesce(hit.failed_gate, hit.raise_gate_if_any) AS gate,
     hit.entity IS NOT NULL AND hit.failed_gate IS NULL AND asked.ineligible IS NULL AS matches,
     coalesce(hit.metadata, '{}') || coalesce(hit.evidence, '{}') AS figures,
     {{ action(trigger, 'hit', 'latest') }} AS action,
     {{ entity_key(trigger, 'fresh') }} || {{ block_suffix('fresh') }} AS next_key,
-    latest.key, latest.status, hit.anchor > latest.anchor AS later,
+    latest.key, latest.status, {{ is_later('hit.anchor', 'latest.anchor') }} AS later,
+    to_char(({{ cooldown_end('hit', 'latest') }}) AT TIME ZONE asked.zone, 'FMDD FMMonth') AS cooldown_ends_on,
     to_char(latest.resolved_at AT TIME ZONE asked.zone, 'FMDD FMMonth') AS ended_on,
     (
         SELECT to_char(min(message.send_after) AT TIME ZONE asked.zone, 'HH24:MI')
@@ -58,7 +72,7 @@ SELECT
     ) AS message_held_until
 FROM candidates AS asked
 LEFT JOIN (
-    {{ matcher(trigger) }}
+    {{ judged(trigger) }}
 ) AS hit ON hit.block = asked.block
 LEFT JOIN {{ latest_episode('hit') }} AS latest ON TRUE
 CROSS JOIN LATERAL (

@@ -128,7 +128,7 @@ def test_a_dated_item_covers_only_the_day_or_week_it_judged(platform, type, days
     platform.add("clients", "c1", birth_date="1990-06-10", timezone="America/New_York")
     platform.add("programs", type="NUTRITION", daily_kcal=[2000])
     platform.add("programs", cardio_minutes=90, cardio_per="WEEK")
-    platform.configure(type)
+    platform.configure(type, cooldownDays=0)
     # Just after midnight in UTC for the birthday, and in New York for the others.
     created_at = ago(hours=8 if type == "MILESTONE" else 4)
     take_over(platform, {"type": type, "status": "DONE", "created_at": created_at})

@@ -77,7 +77,7 @@ def test_a_snoozed_item_is_left_alone_until_it_wakes(lapsed):
     lapsed.sweep(ahead(1))
     assert lapsed.statuses() == {FIRST: "SNOOZED"}
     report = lapsed.sweep(ahead(2))
-    assert (report.total.woken, report.total.closed) == (1, 1)
+    assert (report.total.woken, report.total.closed) == (0, 1)
 
 
 def test_reopened_and_manual_items_are_never_closed_by_a_sweep(lapsed):

@@ -57,7 +57,7 @@ def test_a_huge_studio_is_swept_in_slices_with_the_same_result(platform):
     platform.conn.execute("DELETE FROM spotter_source.clients WHERE id LIKE '%9'")
     platform.conn.execute("UPDATE spotter_source.clients SET coach_id = 'other' WHERE id = 'c1'")
     total = platform.sweep(batch_size=7).total
-    assert (total.raised, total.closed, total.reassigned) == (0, 5, 6)
+    assert (total.raised, total.closed, total.reassigned) == (0, 5, 1)
 
 
 def poisoned(source, column, studio):
@@ -164,7 +164,7 @@ def test_sweeps_a_save_and_an_event_at_once_give_one_item_and_message_per_key(pl
     settings = {"studioId": "s1", "type": "INACTIVE", "notify": True, "notifyBody": "Hi"}
     platform.configure(**settings)
     with psycopg.connect(dsn) as gate, connect(dsn) as host:
-        gate.execute("LOCK spotter_private.outbox")
+        gate.execute("LOCK spotter_private.outbox IN EXCLUSIVE MODE")
         children = [cli.start("sweep", AT), cli.start("sweep", AT)]
         wait_for_blocked(platform.conn)
         children.append(cli.start("automations", "import", "-", stdin=subprocess.PIPE))

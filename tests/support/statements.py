@@ -87,6 +87,11 @@ def tour(dsn, folder):
         spotter.subscription_assigned(conn, "demo1", "new")
         spotter.coaches_changed(conn, "demo1", "c1")
         spotter.client_changed(conn, "demo1", "c1")
+        spotter.count_items(conn, "demo1")
+        with connect(dsn) as other, other.transaction():
+            spotter.client_changed(other, "demo1", "c1")
+            spotter.client_changed(conn, "demo1", "c2")  # Is queued, since the studio is busy.
+        spotter.snooze_item(conn, "demo1", spotter.inbox(conn, "demo1")[0]["id"], datetime.now(UTC))
     spotter.drain(dsn, now=datetime.now(UTC) + timedelta(1.5), sender=id)
 
 

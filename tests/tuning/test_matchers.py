@@ -54,10 +54,14 @@ def test_compare_exits_1_only_if_matches_differ(platform, cli, tmp_path):
     assert "candidate.sql: column c.cutof" in compare("c.cutoff", "c.cutof", 1).stderr
 
 
-def test_a_running_statement_names_its_trigger(platform, dsn, cli):
+def test_a_running_statement_names_its_trigger(platform, dsn, cli, tmp_path):
+    gated = """SELECT c.*, c.client_id AS entity, pg_advisory_xact_lock(1)::text AS failed_gate,
+        c.created_at AS anchor, '{}'::jsonb AS evidence, '{}'::jsonb AS metadata
+        FROM candidates AS c"""
+    platform.override(tmp_path, matchers__no_workout=gated)
     platform.crowd(1)
     with psycopg.connect(dsn) as gate:
-        gate.execute("LOCK spotter_private.runs IN ACCESS EXCLUSIVE MODE")
+        gate.execute("SELECT pg_advisory_xact_lock(1)")
         cli.start("sweep", "--dry-run", "--type", "NO_WORKOUT")
         wait_for_blocked(platform.conn)
         (waiting,) = platform.rows(

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from spotter.coaching.events.functions import EventFunctions
+from spotter.coaching.inbox.clients import Clients
 from spotter.coaching.inbox.items import Inbox
 from spotter.coaching.settings import saving
 from spotter.coaching.sweep.run import Sweep, SweepOptions, SweepReport
@@ -14,7 +15,7 @@ from spotter.tuning.preview import preview
 from spotter.tuning.why import why
 
 
-class CoachingApi(EventFunctions, Inbox):
+class CoachingApi(EventFunctions, Inbox, Clients):
     def sweep(
         self,
         dsn: str,

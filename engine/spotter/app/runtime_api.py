@@ -40,12 +40,22 @@ class RuntimeApi:
     cancel_task = staticmethod(tasks.cancel_task)
     watch_tasks = staticmethod(tasks.watch_tasks)
 
-    def worker(self, dsn: str, *, sender: "SenderChoice" = None, **options: Any) -> "Worker":
+    def worker(
+        self,
+        dsn: str,
+        *,
+        sender: "SenderChoice" = None,
+        history_days: int | None = None,
+        **options: Any,
+    ) -> "Worker":
         """A worker for this process: `run()` it, and `stop()` it from another thread."""
         from spotter.app.service import build_worker
+        from spotter.coaching.tasks import CoachingOptions
         from spotter.runtime.worker.options import Options
 
-        return build_worker(Options(dsn, **options), self.sql_dir, sender)
+        return build_worker(
+            Options(dsn, **options), CoachingOptions(self.sql_dir, sender, history_days)
+        )
 
     def drain(
         self,

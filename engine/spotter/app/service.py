@@ -5,12 +5,11 @@ import os
 import signal
 import threading
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from queue import Empty, SimpleQueue
 from time import monotonic
 
 from spotter.app.builtins import bundles
-from spotter.coaching.messages.senders import SenderChoice
+from spotter.coaching.tasks import CoachingOptions
 from spotter.runtime.worker.logs import log_json_lines, warning
 from spotter.runtime.worker.options import Options
 from spotter.runtime.worker.worker import Worker
@@ -18,15 +17,13 @@ from spotter.runtime.worker.worker import Worker
 _SECONDS_TO_EXIT = 5.0
 
 
-def build_worker(options: Options, sql_dir: Path | None, sender: SenderChoice) -> Worker:
-    return Worker(options, bundles(sql_dir, sender))
+def build_worker(options: Options, coaching: CoachingOptions) -> Worker:
+    return Worker(options, bundles(coaching))
 
 
-def serve(
-    options: Options, sql_dir: Path | None, sender: SenderChoice, metrics: tuple[str, int] | None
-) -> None:
+def serve(options: Options, coaching: CoachingOptions, metrics: tuple[str, int] | None) -> None:
     log_json_lines()
-    worker = build_worker(options, sql_dir, sender)
+    worker = build_worker(options, coaching)
     ending: SimpleQueue[float] = SimpleQueue()
     threading.Thread(target=_exit_in_time, args=(ending,), daemon=True).start()
 

@@ -8,6 +8,7 @@ import click
 from spotter.cli import (
     apps,
     automations,
+    clients,
     demo,
     doctor,
     events,
@@ -51,6 +52,7 @@ for command in (
     automations.automations,
     sweep.sweep,
     inbox.inbox,
+    clients.clients,
     why.why,
     matchers.matchers,
     report.report,

@@ -52,6 +52,11 @@ def _service_options(command: target.Command) -> target.Command:
             type=click.IntRange(1, 36_500),
             default=30,
         ),
+        _setting(
+            "--history-days",
+            "Erase the texts of older messages, runs and closed items.",
+            type=click.IntRange(1, 36_500),
+        ),
         _setting("--docker-command", "The container engine, such as podman.", default="docker"),
         _setting("--metrics-port", "Serve /metrics and /health.", type=click.IntRange(0, 65_535)),
         _setting("--metrics-host", "Where to serve them.", default="127.0.0.1"),
@@ -85,6 +90,7 @@ def worker(drain: bool, now: datetime | None, force: bool, **settings: Any) -> N
 def _serve(
     embedded: bool,
     sender: str | None,
+    history_days: int | None,
     lease_seconds: float,
     grace_seconds: float,
     retention_days: int,
@@ -97,6 +103,7 @@ def _serve(
         raise click.UsageError("give --dsn or SPOTTER_DSN, or --embedded for the local database")
 
     from spotter.app.service import serve
+    from spotter.coaching.tasks import CoachingOptions
     from spotter.runtime.worker.options import Options
 
     options = Options(
@@ -108,4 +115,4 @@ def _serve(
         **plain,
     )
     metrics = None if metrics_port is None else (metrics_host, metrics_port)
-    serve(options, target.sql_dir(), sender, metrics)
+    serve(options, CoachingOptions(target.sql_dir(), sender, history_days), metrics)

@@ -63,10 +63,11 @@ def switch_type(db: Database, name: str, *, enabled: bool) -> str:
 
 
 def routines(library: Library) -> dict[str, str]:
-    """The functions whose text is rendered, from the sources and from the list of events."""
+    """The routines whose text is rendered, from the sources, the catalogue and the events."""
+    structure = {"names": tuple(EVENTS), "catalogue": tuple(library.catalogue.values())}
     return {
-        name: library.render(f"coaching/install#{name}", names=tuple(EVENTS)).statement.text
-        for name in ("source_functions", "event_functions")
+        name: library.render(f"coaching/install#{name}", **structure).statement.text
+        for name in ("source_functions", "types", "event_functions")
     }
 
 

@@ -1,7 +1,8 @@
 """Keeping one studio's failure from the others in the same statement."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 import psycopg
@@ -18,6 +19,18 @@ _PARTS = 16
 
 class TooSlow(PassingFault):
     """A statement timed out. Its studios should be let go, and tried again in parts."""
+
+
+def in_ever_smaller_parts(
+    keys: Sequence[str], work: Callable[[Sequence[str]], Result]
+) -> Iterator[Result]:
+    """`work` is a whole transaction. One that is too slow goes last, in parts."""
+    parts = deque([keys])
+    while parts:
+        try:
+            yield work(part := parts.popleft())
+        except TooSlow:
+            parts += in_parts(part)
 
 
 def in_parts(keys: Sequence[str]) -> list[Sequence[str]]:

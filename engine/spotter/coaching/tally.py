@@ -39,7 +39,7 @@ class Tally:
 class Failure:
     studio_id: str | None
     type: str | None
-    """None for the work that all triggers share: waking items and syncing owners."""
+    """None for the work that all triggers share: owners, deletions and snoozes."""
     cause: Exception
 
     @property

@@ -1,10 +1,10 @@
-"""The coaching side as built-in tasks: the sweep, scheduled forms, events, flows and messages."""
+"""The coaching side as built-in tasks: the sweep, events, flows, messages and snoozes."""
 
 from __future__ import annotations
 
 import logging
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
@@ -16,6 +16,8 @@ from spotter.coaching.events.scheduled_forms import raise_due_forms
 from spotter.coaching.flows.due import advance_due_runs, due_runs
 from spotter.coaching.gauges import gauges
 from spotter.coaching.held_up import HeldUp
+from spotter.coaching.inbox.retention import erase_old_texts
+from spotter.coaching.inbox.waking import due_snoozes, wake_due_items
 from spotter.coaching.library import Library
 from spotter.coaching.limits import Timeouts
 from spotter.coaching.lookout import end_blockers
@@ -28,7 +30,7 @@ from spotter.coaching.transaction import Database, StudioBusy
 from spotter.db.connection import Connection
 from spotter.db.faults import PassingFault, is_passing
 from spotter.db.templates import sql
-from spotter.errors import SpotterError
+from spotter.errors import InvalidInput, SpotterError
 from spotter.runtime.builtins import Bundle, CoreEvent, SystemTask
 from spotter.runtime.task_errors import Interrupted, TaskError
 
@@ -37,7 +39,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("spotter.coaching")
 
-_HOURLY = {"kind": "interval", "interval": 1, "unit": "hours"}
+_HOURLY = {"config": {"kind": "interval", "interval": 1, "unit": "hours"}, "overlap": "skip"}
+_SECONDS_BETWEEN_ERASINGS = 86_400
 _SECONDS_BETWEEN_REMINDERS = 3600
 _PAUSE_FOR_BUSY_STUDIO = 0.2
 # A scheduled sweep waits this long for a locked table, since the next one may be an hour away.
@@ -46,8 +49,20 @@ _PATIENCE_FOR_A_MIGRATION = 600
 _EVENTS_LOCK_TIMEOUT = 0.25
 
 
-def coaching_bundle(sql_dir: Path | None, sender: SenderChoice) -> Bundle:
-    work = _Work(sql_dir, sender)
+@dataclass(frozen=True)
+class CoachingOptions:
+    sql_dir: Path | None = None
+    sender: SenderChoice = None
+    history_days: int | None = None
+    """How long the texts of messages, runs and closed items are kept. None is for ever."""
+
+    def __post_init__(self) -> None:
+        if self.history_days is not None and self.history_days < 1:
+            raise InvalidInput("history_days must be 1 or more")
+
+
+def coaching_bundle(options: CoachingOptions) -> Bundle:
+    work = _Work(options)
     endless = partial(SystemTask, timeout=None, exclusive=True)
     persistent = partial(SystemTask, crash_free=True, never_gives_up=True)
     schedules = {
@@ -59,18 +74,21 @@ def coaching_bundle(sql_dir: Path | None, sender: SenderChoice) -> Bundle:
             *map(CoreEvent, EVENTS),
             CoreEvent("inbox_item_opened", only_if_subscribed=True),
             CoreEvent("inbox_item_closed", only_if_subscribed=True),
+            CoreEvent("inbox_item_reassigned", only_if_subscribed=True),
         ],
         tasks=[
             endless("sweep", work.sweep, at_startup=True),
             endless("check_scheduled_forms", work.check_scheduled_forms, at_startup=True),
             endless("advance_flows", work.advance_flows, probe=work.runs_are_due),
             endless("deliver_messages", work.deliver_messages, probe=work.messages_are_due),
+            endless("wake_items", work.wake_items, probe=work.snoozes_are_due),
+            endless("erase_history", work.erase_history, probe=work.erasing_is_due),
             # A queued event is the only record that something happened.
             *(persistent(name, partial(work.handle_event, name)) for name in EVENTS),
         ],
         triggers=[
             *(
-                {"kind": "schedule", "triggerKey": key, "taskIdentifier": task, "config": _HOURLY}
+                {"kind": "schedule", "triggerKey": key, "taskIdentifier": task, **_HOURLY}
                 for key, task in schedules.items()
             ),
             *(
@@ -94,14 +112,14 @@ def coaching_bundle(sql_dir: Path | None, sender: SenderChoice) -> Bundle:
 
 
 class _Work:
-    def __init__(self, sql_dir: Path | None, sender: SenderChoice) -> None:
-        self._folder = Library.load(sql_dir) if sql_dir else None
-        self._chosen_sender = sender
-        self._remind_at = 0.0
+    def __init__(self, options: CoachingOptions) -> None:
+        self._options = options
+        self._folder = Library.load(options.sql_dir) if options.sql_dir else None
+        self._remind_at = self._erase_at = 0.0
 
     @cached_property
     def sender(self) -> Sender | None:
-        return configured_sender(self._chosen_sender)
+        return configured_sender(self._options.sender)
 
     def preflight(self, conn: Connection) -> None:
         """Wrong settings stop a worker at its start, not at its first task."""
@@ -150,12 +168,24 @@ class _Work:
         return bool(due_runs(Database(conn, now=now), 1, HeldUp()))
 
     def advance_flows(self, task: SystemTaskRun) -> Any:
-        tallies = advance_due_runs(self._database(task), task.stopping.is_set)
-        _log_postponed(tallies)
-        busy = any(isinstance(each.cause, StudioBusy) for each in tallies.failures)
-        if task.stopping.wait(_PAUSE_FOR_BUSY_STUDIO if busy else 0):
-            raise Interrupted
-        return tallies.total.counts()
+        return _counts(task, advance_due_runs(self._database(task), task.stopping.is_set))
+
+    def snoozes_are_due(self, conn: Connection, now: datetime | None) -> bool:
+        return bool(due_snoozes(Database(conn, now=now), limit=1))
+
+    def wake_items(self, task: SystemTaskRun) -> Any:
+        return _counts(task, wake_due_items(self._database(task), task.stopping.is_set))
+
+    def erasing_is_due(self, conn: Connection, now: datetime | None) -> bool:
+        return self._options.history_days is not None and time.monotonic() >= self._erase_at
+
+    def erase_history(self, task: SystemTaskRun) -> Any:
+        if self._options.history_days is None:  # Another worker asked for it, and will ask again.
+            return {}
+        db, days = self._database(task), self._options.history_days
+        erased = erase_old_texts(db, days, task.stopping.is_set)
+        self._erase_at = time.monotonic() + _SECONDS_BETWEEN_ERASINGS
+        return dict(erased)
 
     def messages_are_due(self, conn: Connection, now: datetime | None) -> bool:
         with Database(conn, now=now).reading() as tx:
@@ -176,6 +206,15 @@ class _Work:
 
     def _database(self, task: SystemTaskRun) -> Database:
         return Database(task.transaction, now=task.now)
+
+
+def _counts(task: SystemTaskRun, tallies: Tallies) -> dict[str, float]:
+    """Work in a busy studio is still due, so the task pauses before it is asked for again."""
+    _log_postponed(tallies)
+    busy = any(isinstance(each.cause, StudioBusy) for each in tallies.failures)
+    if task.stopping.wait(_PAUSE_FOR_BUSY_STUDIO if busy else 0):
+        raise Interrupted
+    return tallies.total.counts()
 
 
 def _set_back_if_locked(tallies: Tallies) -> None:

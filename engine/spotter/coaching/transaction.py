@@ -106,9 +106,10 @@ class Transaction:
         self.broken: dict[TriggerType | None, Exception] | None = None
         """Given, it stands in for savepoints: a step that fails is noted here, and the caller
         starts again without it. A caller's transaction has room for few subtransactions."""
+        settings = db.timeouts.settings() | ({"spotter.now": db.now.isoformat()} if db.now else {})
         enter = Library.load(None).render("coaching/transaction#enter", installed=installed)
         try:
-            found = enter.statement.row(conn, settings=json.dumps(db.timeouts.settings()), own=own)
+            found = enter.statement.row(conn, settings=json.dumps(settings), own=own)
         except (psycopg.errors.UndefinedTable, psycopg.errors.UndefinedFunction):
             raise _OtherSchema("the database's Spotter schema is for another version") from None
         installation = found.installation and SimpleNamespace(**found.installation)

@@ -12,7 +12,7 @@ import psycopg
 
 from spotter.db.connection import Connection, atomic, commits_at_once, describe
 from spotter.documents import MAX_NESTING, require_storable
-from spotter.errors import InvalidInput, NotFound
+from spotter.errors import InvalidInput, NotFound, Problem
 
 MAX_BYTES = 2**20
 BATCH_BYTES = 8 * 2**20
@@ -86,6 +86,10 @@ def refusals(conn: Connection, statements: int = 1) -> Iterator[None]:
     except psycopg.errors.NoDataFound as error:
         raise NotFound(describe(error)) from None
     except psycopg.DataError as error:
+        if path := error.diag.column_name:  # A function names the argument that is wrong.
+            steps = tuple(int(s) if s.isdecimal() else s for s in re.findall(r"\w+", path))
+            problem = Problem(steps, describe(error).removeprefix(f"{path}: "))
+            raise InvalidInput("nothing was changed", [problem]) from None
         raise InvalidInput(describe(error)) from None
     except UnicodeEncodeError:
         raise InvalidInput("text holds half a surrogate pair") from None

@@ -7,6 +7,7 @@ from typing import Any
 from spotter.coaching.library.sources import OWNER_SOURCES
 from spotter.coaching.settings.automation import parse_settings
 from spotter.coaching.settings.saving import Change, check_change
+from spotter.coaching.sweep.apply import tend
 from spotter.coaching.sweep.batches import plan_jobs
 from spotter.coaching.sweep.forecast import forecast
 from spotter.coaching.sweep.jobs import Job
@@ -47,7 +48,10 @@ def preview(tx: Transaction, document: Any) -> dict[str, Any]:
 def _preview_job(tx: Transaction, change: Change, job: Job, tally: Tally, shift: Load) -> None:
     rows = change.rows(job.selections[0].studio_ids)
     unsaved = rows.binds
+    moved: dict[int, list[str]] = {}
     closing: set[int] = set()
+    for selection in job.selections:
+        closing |= tend(tx, selection, list(rows.triggers), dry_run=True)
     for trigger in filter(tx.library.swept.__contains__, rows.triggers.values()):
         tx.require([trigger])
         studios = [row["studio_id"] for row in rows.automations if row["type"] == trigger.type]
@@ -56,10 +60,13 @@ def _preview_job(tx: Transaction, change: Change, job: Job, tally: Tally, shift:
             tally.add(replace(planned.tally, closed=0))
             shift.update(planned.gained)
             closing |= planned.closed_ids
+            moved |= planned.moved
     for item in tx.query("coaching/settings/settings#preview_resettling").run(**unsaved):
         shift.subtract((item.studio_id, coach) for coach in item.owner_ids)
         tally.reassigned += not item.removed and item.new_owner_ids != item.owner_ids
         if item.removed or item.id in closing:
             tally.closed += 1
         else:
-            shift.update((item.studio_id, coach) for coach in item.new_owner_ids)
+            shift.update(
+                (item.studio_id, coach) for coach in moved.get(item.id, item.new_owner_ids)
+            )

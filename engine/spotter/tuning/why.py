@@ -30,9 +30,13 @@ def why(tx: Transaction, studio_id: str, client_id: str, type: str | None) -> li
     live = live_studios(tx, [studio_id])
     selection, _ = find_subject(tx, EventKind("clients"), studio_id, client_id)
     on = {each.type for each in enabled_types(tx, triggers, live)}
+    event_types = [trigger.type for trigger in triggers if not trigger.swept]
+    raised = tx.query("tuning/tuning#event_items", None, selection).rows(types=event_types)
     verdicts = []
     for trigger in triggers:
-        if not live:
+        if own := [_raised_by_event(row) for row in raised if row.type == trigger.type]:
+            verdicts += own
+        elif not live:
             verdicts.append(_unjudged(trigger, "the studio is deleted"))
         elif trigger.type in library.disabled:
             verdicts.append(_unjudged(trigger, "off: disabled for the whole platform"))
@@ -54,12 +58,24 @@ def _unjudged(trigger: TriggerType, reason: str) -> Verdict:
     return {"type": trigger.type, "matches": False, "reason": reason, **blank, "evidence": {}}
 
 
+def _raised_by_event(row: Any) -> Verdict:
+    state = _LIVE.get(row.status) or f"its item is closed ({row.resolution})"
+    return {
+        "matches": True,
+        "reason": f"raised by its event; {state}",
+        "evidence": row.figures,
+        **{name: getattr(row, name) for name in ("type", "block", "entity", "key", "status")},
+    }
+
+
 def _judge(tx: Transaction, trigger: TriggerType, selection: Selection) -> list[Verdict]:
     try:
         with atomic(tx.conn):
             rows = tx.query("tuning/tuning#why", trigger, selection).rows()
     except psycopg.Error as error:
         return [_unjudged(trigger, f"fails: {describe(error)}")]
+    if not rows:
+        return [_unjudged(trigger, "the trainee is missing from the source")]
     return [
         {
             "type": trigger.type,
@@ -89,6 +105,8 @@ def _reason(trigger: TriggerType, row: Any) -> str:
         )
     if row.action == "start":
         return "the next sweep starts its flow" if row.has_flow else "the next sweep raises it"
+    if row.action == "cool down":
+        return f"its cooldown lasts until {row.cooldown_ends_on}"
     if row.action == "reopen":
         return "the next sweep reopens it"
     if row.later and trigger.repeats:

@@ -1,18 +1,24 @@
 {% from 'coaching/fragments/candidates.sql' import candidates %}
 {% from 'coaching/fragments/lookups.sql' import one_row %}
 {% from 'coaching/fragments/rules.sql' import enabled_types %}
+{% from 'coaching/fragments/trainees.sql' import is_known %}
 
 -- name: subject
 -- Finds an event's trainee from the id of its subject, and which of the catalogue's types are on.
 SELECT
-    subject.{{ code('id' if subjects == 'clients' else 'client_id') }} AS client_id,
+    subject.client_id,
     (
         SELECT coalesce(jsonb_agg(used), '[]') FROM (
             {{ enabled_types('trainee') }}
         ) AS used
     ) AS enabled_types
+{% if subjects == 'clients' %}
+FROM (SELECT {{ bind.studio_id }}::text AS studio_id, {{ bind.subject_id }}::text AS client_id) AS subject
+WHERE {{ is_known('subject') }}
+{% else %}
 FROM (SELECT {{ bind.studio_id }}::text AS studio_id, {{ bind.subject_id }}::text AS id) AS asked,
     {{ one_row(subjects, 'asked.studio_id', 'asked.id') }} AS subject
+{% endif %}
 
 -- name: queue
 -- Leaves an event to a worker, as the SQL function of its name does.

@@ -1,7 +1,7 @@
 {% from 'coaching/flows/walk.sql' import listed_runs %}
 {% from 'coaching/fragments/candidates.sql' import candidates, is_judged, plain_matches, still_matches %}
 {% from 'coaching/fragments/lookups.sql' import one_row %}
-{% from 'coaching/fragments/trainees.sql' import trainee_of %}
+{% from 'coaching/fragments/trainees.sql' import is_deleted, is_muted, trainee_of %}
 {% set rechecked = trigger.swept and not trigger.passes_by_itself %}
 -- Cancels those of some runs that have lost their reason. Returns the others, ready to advance.
 WITH
@@ -16,9 +16,10 @@ WITH
 -- Each run with the reason to cancel it, if there is one.
 vetted AS MATERIALIZED (
     SELECT
-        run.studio_id, run.id,
+        run.studio_id, run.id, trainee.client_id IS NULL AS absent,
         CASE
-            WHEN trainee.client_id IS NULL THEN 'the trainee or studio was deleted'
+            WHEN trainee.client_id IS NULL THEN CASE WHEN {{ is_deleted('run') }} THEN 'the trainee or studio was deleted' END
+            WHEN {{ is_muted('run', trigger.swept) }} THEN 'the trainee is muted'
             WHEN NOT {{ is_judged('run') }} THEN 'the automation was disabled'
             WHEN run.metadata ? 'subscriptionId' AND NOT EXISTS (
                 SELECT FROM {{ one_row('subscriptions', 'run.studio_id', "run.metadata ->> 'subscriptionId'") }} AS held
@@ -39,6 +40,14 @@ cancelled AS (
     SET status = 'cancelled', due_at = NULL, finished_at = {{ bind.now }}::timestamptz, note = vetted.reason
     FROM vetted
     WHERE run.studio_id = vetted.studio_id AND run.id = vetted.id AND vetted.reason IS NOT NULL
+),
+
+-- A row that is simply gone may be a restore in progress.
+postponed AS (
+    UPDATE spotter_private.runs AS run
+    SET due_at = {{ bind.now }}::timestamptz + interval '5 minutes', note = 'the trainee or studio is missing from its source'
+    FROM vetted
+    WHERE run.studio_id = vetted.studio_id AND run.id = vetted.id AND vetted.absent AND vetted.reason IS NULL
 )
 
-SELECT jsonb_agg(jsonb_build_object('studio_id', studio_id, 'id', id))::text FROM vetted WHERE reason IS NULL
+SELECT jsonb_agg(jsonb_build_object('studio_id', studio_id, 'id', id))::text FROM vetted WHERE reason IS NULL AND NOT absent

@@ -73,7 +73,7 @@ legs AS MATERIALIZED (
 -- The tasks and messages on the way.
 steps AS NOT MATERIALIZED (
     SELECT
-        leg.studio_id, leg.client_id, leg.type, leg.entity, leg.episode, leg.anchor, leg.evidence,
+        leg.studio_id, leg.client_id, leg.type, leg.entity, leg.episode, leg.anchor, leg.described_anchor, leg.evidence,
         leg.metadata, leg.muted, leg.prompt_until, leg.first_name, leg.zone, leg.locale,
         leg.primary_coach_id, leg.other_coach_ids,
         step.kind, step.node, step.block, step.assignee_mode, step.assignee_coach_ids,

@@ -15,12 +15,13 @@
 {%- endmacro %}
 
 {#
-The CTEs `rules`, `enabled_rules` and `candidates`. With `staged`, the trainees come from the
+The CTEs `rules`, `enabled_rules`, `selected_trainees` and `candidates`. With `staged`, the trainees come from the
 sweep's temporary table. With `explaining`, those who are not eligible are kept too, and
 `ineligible` names the first gate that stops each.
 #}
 {% macro candidates(trigger, selection, listed=none, staged=false, injected=false, all_on=false, explaining=false) %}
 {% set in_good_standing = code('trainee.active' if trigger.trainees == 'active' else 'NOT trainee.deleted') %}
+{% set mute_end %}greatest((trainee.mute_ends ->> {{ bind.type }}::text)::timestamptz, (trainee.mute_ends ->> '*')::timestamptz){% endset %}
 -- Each studio's settings for this type: a row for each block.
 rules AS MATERIALIZED (
     SELECT
@@ -50,11 +51,21 @@ rules AS MATERIALIZED (
 -- Those that are switched on.
 enabled_rules AS NOT MATERIALIZED (SELECT * FROM rules WHERE enabled),
 
+-- The trainees, with their calendar and the facts that this matcher uses.
+{% if staged %}
+selected_trainees AS NOT MATERIALIZED (SELECT * FROM pg_temp.spotter_trainees),
+{% else %}
+selected_trainees AS (
+    {{ trainees_with_facts(selection, facts_of(trigger), listed) }}
+    OFFSET 0
+),
+{% endif %}
+
 -- What the matcher reads: each eligible trainee, once for each enabled block.
 candidates AS NOT MATERIALIZED (
-    {% if explaining %}
     SELECT
         *,
+        {% if explaining %}
         CASE
             WHEN NOT rules.enabled THEN 'off'
             WHEN NOT ({{ in_good_standing }}) THEN CASE
@@ -62,29 +73,42 @@ candidates AS NOT MATERIALIZED (
                 WHEN trainee.status = 'FROZEN' THEN 'frozen'
                 ELSE 'not active'
             END
+            WHEN {{ mute_end }} > rules.now
+                THEN 'muted' || coalesce(to_char(nullif({{ mute_end }}, 'infinity') AT TIME ZONE trainee.zone, '" until" FMDD FMMonth'), '')
             {% if trigger.needs_plan %}
             WHEN {{ holds_plan() }} IS NOT TRUE THEN 'holds none of the listed plans'
             {% endif %}
-        END AS ineligible
-    {% else %}
-    SELECT *
-    {% endif %}
-    {% if staged %}
-    FROM pg_temp.spotter_trainees AS trainee
-    {% else %}
-    FROM (
-        {{ trainees_with_facts(selection, facts_of(trigger), listed) }}
-        OFFSET 0
-    ) AS trainee
-    {% endif %}
+        END AS ineligible,
+        {% endif %}
+        -- A return that this very sweep is about to note counts already.
+        greatest(
+            CASE WHEN trainee.was_away AND trainee.active THEN rules.now ELSE trainee.last_returned_at END,
+            CASE WHEN trainee.mute_ends IS NOT NULL THEN {{ mute_end }} END
+        ) AS resumed_at
+    FROM selected_trainees AS trainee
     JOIN rules USING (studio_id)
     {% if not explaining %}
     WHERE rules.enabled AND {{ in_good_standing }}
+        {% if trigger.swept %}
+        AND (trainee.mute_ends IS NULL OR coalesce({{ mute_end }} <= {{ bind.now }}::timestamptz, TRUE))
+        {% endif %}
         {% if trigger.needs_plan %}
         AND {{ holds_plan() }}
         {% endif %}
     {% endif %}
 )
+{%- endmacro %}
+
+{# The matcher's rows. Where it lacks an optional column, that name finds the outer null. #}
+{% macro judged(trigger) %}
+SELECT complete.*
+FROM (SELECT NULL::text AS raise_gate, NULL::boolean AS recovered) AS optional,
+    LATERAL (
+        SELECT matcher.*, {{ code('matcher.' if trigger.raise_gate else '') }}raise_gate AS raise_gate_if_any, recovered AS recovered_if_said
+        FROM (
+            {{ matcher(trigger) }}
+        ) AS matcher
+    ) AS complete
 {%- endmacro %}
 
 {# The CTE `matches`, for a check that raises nothing. #}

@@ -16,14 +16,14 @@ CASE WHEN {{ code(row) }}.block > 0 THEN ':t' || {{ code(row) }}.block ELSE '' E
 LATERAL (
     SELECT past.* FROM (
         SELECT
-            item.episode, item.anchor, item.resolved_at, item.auto_key AS key, item.status,
+            item.episode, item.anchor, item.resolved_at, item.auto_key AS key, item.status, item.client_id,
             item.resolved_by IN ('auto', 'settings') AS ended_by_engine
         FROM spotter_private.items AS item
         WHERE item.studio_id = {{ r }}.studio_id AND item.type = {{ r }}.type
             AND item.entity = {{ r }}.entity AND item.block = {{ r }}.block
         UNION ALL
         SELECT
-            run.episode, run.anchor, run.finished_at, run.entity_key, run.status,
+            run.episode, run.anchor, run.finished_at, run.entity_key, run.status, run.client_id,
             run.status = 'cancelled' AND run.flow IS NOT NULL
         FROM spotter_private.runs AS run
         WHERE {{ r }}.block = 0 AND run.studio_id = {{ r }}.studio_id AND run.type = {{ r }}.type
@@ -47,20 +47,39 @@ LATERAL (
 )
 {%- endmacro %}
 
+{# Rounding a column must not start a new lapse. #}
+{% macro is_later(anchor, than) %}{{ code(anchor) }} > {{ code(than) }} + interval '1 second'{% endmacro %}
+
+{# When the cooldown that began with a row's latest episode ends. #}
+{% macro cooldown_end(row, latest) %}
+{% set r, l = code(row), code(latest) %}
+{{ r }}.cooldown + least(
+    (
+        SELECT min(item.created_at) FROM spotter_private.items AS item
+        WHERE item.studio_id = {{ r }}.studio_id AND item.type = {{ r }}.type
+            AND item.entity = {{ r }}.entity AND item.block = {{ r }}.block AND item.episode = {{ l }}.episode
+    ),
+    (
+        SELECT run.started_at FROM spotter_private.runs AS run
+        WHERE {{ r }}.block = 0 AND run.studio_id = {{ r }}.studio_id AND run.type = {{ r }}.type
+            AND run.entity = {{ r }}.entity AND run.episode = {{ l }}.episode
+    )
+)
+{%- endmacro %}
+
 {% macro action(trigger, row, latest) %}
 {% set r, l = code(row), code(latest) %}
 CASE
-    {% if trigger.raise_gate %}
-    WHEN {{ r }}.raise_gate IS NOT NULL THEN NULL
-    {% endif %}
+    WHEN {{ r }}.raise_gate_if_any IS NOT NULL THEN NULL
     WHEN {{ l }}.episode IS NULL THEN 'start'
     {% if trigger.repeats %}
-    WHEN {{ l }}.resolved_at IS NULL THEN CASE
-        WHEN {{ r }}.anchor > {{ l }}.anchor THEN 'extend'
-        -- A run that is under way may have items that the engine closed meanwhile.
-        WHEN {{ l }}.status = 'running' THEN 'reopen'
+    WHEN {{ is_later(r ~ '.anchor', l ~ '.anchor') }} THEN CASE
+        WHEN {{ l }}.resolved_at IS NULL OR {{ r }}.once THEN NULL
+        WHEN {{ r }}.cooldown > '0' AND {{ bind.now }}::timestamptz < {{ cooldown_end(row, latest) }} THEN 'cool down'
+        ELSE 'start'
     END
-    WHEN {{ r }}.anchor > {{ l }}.anchor THEN CASE WHEN NOT {{ r }}.once THEN 'start' END
+    -- A run that is under way may have items that the engine closed meanwhile.
+    WHEN {{ l }}.status = 'running' THEN 'reopen'
     {% endif %}
     {% if trigger.swept %}
     WHEN {{ l }}.resolved_at IS NOT NULL AND {{ l }}.ended_by_engine THEN 'reopen'

@@ -43,18 +43,20 @@ coalesce(
     ARRAY(
         SELECT coach.id FROM {{ source('coaches') }} AS coach
         WHERE coach.studio_id = {{ r }}.studio_id AND coach.is_owner AND coach.active
-        ORDER BY coach.created_at, coach.id
+        GROUP BY coach.id
+        ORDER BY min(coach.created_at), coach.id
     )
 )
 {%- endmacro %}
 
-{# Each row of a relation of `items` with its `new_owner_ids`: those that it should have today. #}
+{# Each row of a relation of `items` with its `new_owner_ids`: those that it should have today.
+The items of a trainee who is deleted or missing keep theirs. #}
 {% macro with_due_owners(items, selection, staged=false) %}
 SELECT
     paired.*,
-    {{ owners('paired', pinnable=true) }} AS new_owner_ids
+    CASE WHEN NOT paired.deleted THEN {{ owners('paired', pinnable=true) }} ELSE paired.owner_ids END AS new_owner_ids
 FROM (
-    SELECT item.*, trainee.primary_coach_id, trainee.other_coach_ids
+    SELECT item.*, trainee.deleted, trainee.primary_coach_id, trainee.other_coach_ids
     FROM {{ code(items) }} AS item
     {% if staged %}
     FULL JOIN pg_temp.spotter_trainees AS trainee

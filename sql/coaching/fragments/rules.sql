@@ -48,13 +48,15 @@ SELECT
     coalesce(block.form_ids, automation.form_ids) AS form_ids,
     coalesce(automation.plan_ids, '{}') AS plan_ids,
     coalesce(automation.once, FALSE) AS once,
+    coalesce(block.cooldown_days, automation.cooldown_days, entry.cooldown_days)::float8 * interval '24 hours' AS cooldown,
+    coalesce(block.count_empty_days, automation.count_empty_days, FALSE) AS count_empty_days,
     automation.days_by_frequency,
     automation.flow
 FROM (
     {{ live_studios(studios) }}
     OFFSET 0
 ) AS studio
-CROSS JOIN {{ types }} AS entry (type text, enabled boolean, threshold numeric, unit text, title jsonb)
+CROSS JOIN {{ types }} AS entry (type text, enabled boolean, threshold numeric, unit text, cooldown_days numeric, title jsonb)
 LEFT JOIN LATERAL (
     SELECT stored.* FROM {{ settings_table('automations', injected) }} AS stored
     WHERE stored.studio_id = studio.studio_id AND stored.type = entry.type

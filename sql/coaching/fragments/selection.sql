@@ -5,6 +5,7 @@ Which trainees a statement covers. `selection` is one of:
   trainee   one trainee, with the subject of an event if there is one
   trainees  a list of those
 #}
+{% from 'coaching/fragments/lookups.sql' import among %}
 {% set WIDE = ('studios', 'slice') %}
 
 {% macro selected_studios(selection) %}
@@ -41,5 +42,7 @@ Which trainees a statement covers. `selection` is one of:
     AND ({{ bind.until_client_id }}::text IS NULL OR {{ client }} COLLATE "default" < {{ bind.until_client_id }})
 {%- elif selection == 'studios' %}
 {{ studio }} = ANY({{ bind.studio_ids }}::text[])
+{%- else %}
+{{ studio }} = ANY({{ bind.studio_ids }}::text[]) AND {{ among(alias, ['studio_id', 'client_id'], selected_trainees(selection)) }}
 {%- endif %}
 {% endmacro %}

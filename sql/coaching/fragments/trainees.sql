@@ -30,14 +30,47 @@ EXISTS (
 )
 {%- endmacro %}
 
-{# Each selected trainee, with their active coaches and the named grouped facts. #}
-{% macro trainees(selection, facts=(), listed=none) %}
+{# Null if the source has no row for `row`'s studio. #}
+{% macro studio_is_deleted(row) %}
+(
+    SELECT found.deleted_at IS NOT NULL FROM {{ source('studios') }} AS found
+    WHERE found.id = {{ code(row) }}.studio_id LIMIT 1
+)
+{%- endmacro %}
+
+{# Whether `row`'s trainee or studio is marked as deleted. One whose row is missing is not. #}
+{% macro is_deleted(row) %}
+({{ studio_is_deleted(row) }} OR (
+    SELECT found.deleted_at IS NOT NULL FROM {{ source('clients') }} AS found
+    WHERE found.studio_id = {{ code(row) }}.studio_id AND found.id = {{ code(row) }}.client_id LIMIT 1
+)) IS TRUE
+{%- endmacro %}
+
+{# Whether the source has `row`'s trainee, or Spotter holds something about them. #}
+{% macro is_known(row) %}
+(
+    SELECT TRUE FROM {{ source('clients') }} AS found
+    WHERE found.studio_id = {{ code(row) }}.studio_id AND found.id = {{ code(row) }}.client_id
+    {% for table in ('absences', 'mutes', 'items', 'runs') %}
+    UNION ALL
+    SELECT TRUE FROM spotter_private.{{ code(table) }} AS found
+    WHERE found.studio_id = {{ code(row) }}.studio_id AND found.client_id = {{ code(row) }}.client_id
+    {% endfor %}
+    LIMIT 1
+)
+{%- endmacro %}
+
+{#
+Each selected trainee, with their active coaches and the named grouped facts. With `remembered`,
+also what Spotter has noted about them, and their mutes' ends by type, where `*` is every type.
+#}
+{% macro trainees(selection, facts=(), listed=none, remembered=false) %}
 {% set wide = selection in WIDE %}
 {% set attach = code('FULL JOIN' if wide else 'LEFT JOIN LATERAL') %}
-{# A source's rows, for the whole selection in one scan, or for the trainee at hand. #}
-{% macro trainee_rows(name) %}
+{# A relation's rows, for the whole selection in one scan, or for the trainee at hand. #}
+{% macro own_rows(relation) %}
 (
-    SELECT own.* FROM {{ source(name) }} AS own
+    SELECT own.* FROM {{ code(relation) }} AS own
     {% if wide %}
     WHERE {{ is_selected(selection, 'own') }}
     {% else %}
@@ -45,6 +78,7 @@ EXISTS (
     {% endif %}
 )
 {%- endmacro %}
+{% macro trainee_rows(name) %}{{ own_rows(source(name)) }}{% endmacro %}
 SELECT * FROM (
     SELECT
         TRUE AS is_trainee,
@@ -70,6 +104,18 @@ SELECT * FROM (
     WHERE {{ is_active_coach(selection, 'assignment') }} IS TRUE
     GROUP BY studio_id, client_id
 ) AS team USING (studio_id, client_id)
+{% if remembered %}
+{{ attach }} (
+    SELECT studio_id, client_id, away AS was_away, returned_at AS last_returned_at, missing_since
+    FROM {{ own_rows('spotter_private.absences') }} AS absence
+) AS noted USING (studio_id, client_id)
+{{ attach }} (
+    SELECT studio_id, client_id, jsonb_object_agg(type, coalesce(until, 'infinity') ORDER BY until) AS mute_ends
+    FROM {{ own_rows('spotter_private.mutes') }} AS mute, unnest(coalesce(mute.types, '{*}')) AS type
+    WHERE NOT messages_only
+    GROUP BY studio_id, client_id
+) AS muted USING (studio_id, client_id)
+{% endif %}
 {% for name in facts %}
 {{ attach }} (
     {{ fact(name, trainee_rows) }}
@@ -108,7 +154,7 @@ SELECT * FROM (
         END AS {{ code(column) }}{{ comma(loop) }}
         {% endfor %}
     FROM (
-        {{ trainees(selection, facts.grouped, listed) }}
+        {{ trainees(selection, facts.grouped, listed, remembered=true) }}
         OFFSET 0
     ) AS trainee
     {{ code('FULL JOIN' if selection in WIDE else 'JOIN') }} (
@@ -141,7 +187,7 @@ LEFT JOIN LATERAL (
 {%- endfor %}
 {% endmacro %}
 
-{# The trainee of a run or a message, with their zone and locale. No row if they or their studio are gone. #}
+{# The trainee of a run or a message, with their zone and locale. No row if they or their studio are deleted or missing. #}
 {% macro trainee_of(row) %}
 LATERAL (
     SELECT found.*, coalesce(found.own_zone, studio.studio_zone) AS zone, studio.locale
@@ -151,6 +197,17 @@ LATERAL (
         {{ live_studios('(SELECT ' ~ row ~ '.studio_id)') }}
     ) AS studio
     WHERE NOT found.deleted
+    LIMIT 1
+)
+{%- endmacro %}
+
+{# Whether a mute now stops the run `row` or, with `message`, the message. #}
+{% macro is_muted(row, swept, message=false) %}
+(
+    SELECT TRUE FROM spotter_private.mutes AS mute
+    WHERE mute.studio_id = {{ code(row) }}.studio_id AND mute.client_id = {{ code(row) }}.client_id
+        AND coalesce(mute.until > {{ bind.now }}::timestamptz, TRUE){{ code('' if message else ' AND NOT mute.messages_only') }}
+        AND coalesce({{ code(row) }}.type = ANY(mute.types), {{ code('TRUE' if swept else 'mute.messages_only') }})
     LIMIT 1
 )
 {%- endmacro %}

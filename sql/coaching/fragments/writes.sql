@@ -15,13 +15,13 @@ rtrim(format(
 {# The ORDER BY gives every writer one order of keys, so that two cannot deadlock. #}
 {% macro insert_items(trigger, relation) %}
 INSERT INTO spotter_private.items (
-    studio_id, client_id, type, entity, block, episode, node, auto_key, anchor, kept_open,
+    studio_id, client_id, type, entity, block, episode, node, auto_key, anchor, described_anchor, kept_open,
     title, detail, priority, evidence, metadata, created_at,
     assignee_mode, assignee_coach_ids, owner_ids
 )
 SELECT
     new.studio_id, new.client_id, new.type, new.entity, new.block, new.episode, new.node,
-    new.auto_key, new.anchor, new.kept_open, new.title,
+    new.auto_key, new.anchor, new.described_anchor, new.kept_open, new.title,
     {{ detail(trigger, 'new') }},
     {{ bind.priority }}::int, new.evidence, new.metadata, {{ bind.now }}::timestamptz,
     new.assignee_mode, new.assignee_coach_ids,

@@ -1,8 +1,9 @@
 {% from 'coaching/fragments/lookups.sql' import one_row %}
+{# A function's row is taken whole, so that a call survives a `migrate` that adds a column to it. #}
 
 -- name: list
--- Items, the most urgent first. A filter that is null lets everything through.
-SELECT * FROM spotter.inbox
+-- Items, the most urgent first, or only their count. A filter that is null lets everything through.
+SELECT {% if counting %}count(*){% else %}*{% endif %} FROM spotter.inbox
 WHERE ({{ bind.studio_id }}::text IS NULL OR studio_id = {{ bind.studio_id }})
     AND ({{ bind.client_id }}::text IS NULL OR client_id = {{ bind.client_id }})
     AND ({{ bind.coach_id }}::text IS NULL OR {{ bind.coach_id }} = ANY(owner_ids))
@@ -11,31 +12,65 @@ WHERE ({{ bind.studio_id }}::text IS NULL OR studio_id = {{ bind.studio_id }})
     {% if live_only %}
     AND resolved_at IS NULL
     {% endif %}
+{% if not counting %}
+    AND ({{ bind.after_id }}::bigint IS NULL
+        OR (priority, created_at, id) > ({{ bind.after_priority }}::int, {{ bind.after_time }}::timestamptz, {{ bind.after_id }}))
 ORDER BY studio_id, priority, created_at, id
 LIMIT {{ bind.limit }}::bigint
+{% endif %}
+
+-- name: types
+-- The types that a filter may name.
+SELECT type FROM spotter.types
+
+-- name: history
+-- Who did what to an item, the oldest first.
+SELECT studio_id, item_id, at, change, actor, note FROM spotter.item_history
+WHERE studio_id = {{ bind.studio_id }} AND item_id = {{ bind.id }}::bigint
+ORDER BY id
+
+-- name: item
+-- One item.
+SELECT * FROM spotter.inbox WHERE studio_id = {{ bind.studio_id }} AND id = {{ bind.id }}::bigint
+
+-- name: close_many
+-- Closes the live items of a type, of a trainee, or of both.
+WITH changed AS MATERIALIZED (SELECT spotter.close_items({{ bind.studio_id }}, {{ bind.type }}, {{ bind.client_id }}, {{ bind.actor }}, {{ bind.note }}) AS item)
+
+SELECT (item).* FROM changed
 
 -- name: add
 -- Adds a manual item.
-SELECT * FROM spotter.add_item(
+WITH changed AS MATERIALIZED (SELECT spotter.add_item(
     {{ bind.studio_id }}, {{ bind.client_id }}, {{ bind.title }}, {{ bind.detail }},
-    {{ bind.priority }}::int, {{ bind.coach_ids }}::text[], {{ bind.metadata }}::jsonb
-)
+    {{ bind.priority }}::int, {{ bind.coach_ids }}::text[], {{ bind.metadata }}::jsonb, {{ bind.actor }}, {{ bind.note }}
+) AS item)
+
+SELECT (item).* FROM changed
 
 -- name: close
 -- Closes an item for a coach.
-SELECT * FROM spotter.close_item({{ bind.studio_id }}, {{ bind.id }}::bigint)
+WITH changed AS MATERIALIZED (SELECT spotter.close_item({{ bind.studio_id }}, {{ bind.id }}::bigint, {{ bind.actor }}, {{ bind.note }}) AS item)
+
+SELECT (item).* FROM changed
 
 -- name: snooze
 -- Hides an item until a time.
-SELECT * FROM spotter.snooze_item({{ bind.studio_id }}, {{ bind.id }}::bigint, {{ bind.until }}::timestamptz)
+WITH changed AS MATERIALIZED (SELECT spotter.snooze_item({{ bind.studio_id }}, {{ bind.id }}::bigint, {{ bind.until }}::timestamptz, {{ bind.actor }}, {{ bind.note }}) AS item)
+
+SELECT (item).* FROM changed
 
 -- name: reopen
 -- Reopens a closed item, or wakes a snoozed one.
-SELECT * FROM spotter.reopen_item({{ bind.studio_id }}, {{ bind.id }}::bigint)
+WITH changed AS MATERIALIZED (SELECT spotter.reopen_item({{ bind.studio_id }}, {{ bind.id }}::bigint, {{ bind.actor }}, {{ bind.note }}) AS item)
+
+SELECT (item).* FROM changed
 
 -- name: reassign
 -- Gives an item to some coaches, or back to its rule.
-SELECT * FROM spotter.reassign_item({{ bind.studio_id }}, {{ bind.id }}::bigint, {{ bind.coach_ids }}::text[])
+WITH changed AS MATERIALIZED (SELECT spotter.reassign_item({{ bind.studio_id }}, {{ bind.id }}::bigint, {{ bind.coach_ids }}::text[], {{ bind.actor }}, {{ bind.note }}) AS item)
+
+SELECT (item).* FROM changed
 
 -- name: create_stage
 -- A table for an import file's rows.

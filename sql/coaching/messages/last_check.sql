@@ -1,7 +1,7 @@
 {# Without a `trigger`, the messages' type is off or gone. #}
 {% from 'coaching/fragments/candidates.sql' import candidates, plain_matches, still_matches %}
 {% from 'coaching/fragments/episodes.sql' import latest_episode %}
-{% from 'coaching/fragments/trainees.sql' import trainee_of %}
+{% from 'coaching/fragments/trainees.sql' import is_deleted, is_muted, trainee_of %}
 {% from 'coaching/fragments/writes.sql' import next_slot %}
 {% set rechecked = trigger and trigger.swept %}
 -- The last look at some due messages of one type. Returns those that may be sent now.
@@ -28,20 +28,27 @@ due AS MATERIALIZED (
 vetted AS MATERIALIZED (
     SELECT
         message.*,
-        {{ next_slot('trainee.zone', 'message.prompt_until') }} AS slot,
         CASE
-            WHEN trainee.client_id IS NULL THEN 'the trainee or studio was deleted'
+            -- A row that is simply gone may be a restore in progress.
+            WHEN trainee.client_id IS NULL THEN {{ bind.now }}::timestamptz + interval '5 minutes'
+            ELSE {{ next_slot('trainee.zone', 'message.prompt_until') }}
+        END AS slot,
+        CASE
+            WHEN trainee.client_id IS NULL AND {{ is_deleted('message') }} THEN 'the trainee or studio was deleted'
             WHEN message.expires_at <= {{ bind.now }}::timestamptz THEN '48 hours overdue'
+            WHEN trainee.client_id IS NULL THEN NULL
+            WHEN {{ is_muted('message', trigger and trigger.swept, message=true) }} THEN 'the trainee is muted'
             WHEN message.recheck AND NOT {{ still_matches('message') if rechecked else code('FALSE') }}
                 THEN 'the rule no longer matches'
             WHEN message.recheck AND latest.episode > message.episode THEN 'a later episode has begun'
+            WHEN message.recheck AND latest.client_id <> message.client_id THEN 'its subject has moved to another trainee'
         END AS reason
     FROM (SELECT *, recheck AS has_history FROM due) AS message
     LEFT JOIN {{ latest_episode('message') }} AS latest ON TRUE
     LEFT JOIN {{ trainee_of('message') }} AS trainee ON TRUE
 ),
 
--- Drops those that have lost their reason, and holds those that have run into quiet hours.
+-- Drops those that have lost their reason, and holds those that must wait.
 kept_back AS (
     UPDATE spotter_private.outbox AS message
     SET status = CASE WHEN vetted.reason IS NULL THEN 'pending' ELSE 'dropped' END,

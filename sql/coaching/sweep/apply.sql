@@ -1,17 +1,17 @@
 {# `flows` and `messages` leave out the writes that no selected studio's rule needs. #}
-{% from 'coaching/fragments/episodes.sql' import run_of %}
+{% from 'coaching/fragments/episodes.sql' import is_later, run_of %}
 {% from 'coaching/fragments/lookups.sql' import among %}
 {% from 'coaching/fragments/owners.sql' import owners %}
 {% from 'coaching/fragments/selection.sql' import WIDE %}
 {% from 'coaching/fragments/writes.sql' import detail, insert_items, insert_messages, unchanged_items %}
-{% from 'coaching/sweep/plan.sql' import plan %}
+{% from 'coaching/sweep/plan.sql' import is_closable, plan %}
 -- One trigger, planned and applied at once, so that raising and closing see one snapshot.
 WITH
 {{ plan(trigger, selection, staged) }},
 
 -- The episodes that begin with an item, not a flow.
 new_items AS (
-    SELECT *, NULL::text AS node, FALSE AS kept_open FROM starting
+    SELECT *, NULL::text AS node, NULL::timestamptz AS described_anchor, FALSE AS kept_open FROM starting
     WHERE flow IS NULL{{ code('' if messages else ' AND message_body IS NULL') }}
 ),
 
@@ -59,7 +59,8 @@ started AS (
 -- Reopens items, with today's title, evidence and owners.
 reopened AS (
     UPDATE spotter_private.items AS item
-    SET status = 'OPEN', resolved_at = NULL, resolved_by = NULL, title = due.title,
+    SET status = 'OPEN', resolved_at = NULL, resolved_by = NULL, resolution = NULL,
+        client_id = due.client_id, described_anchor = due.anchor, title = due.title,
         detail = {{ detail(trigger, 'due') }},
         evidence = due.evidence, metadata = due.metadata,
         assignee_mode = due.assignee_mode, assignee_coach_ids = due.assignee_coach_ids,
@@ -75,7 +76,10 @@ reopened AS (
 resumed AS (
     UPDATE spotter_private.runs AS run
     SET status = 'running', due_at = {{ bind.now }}::timestamptz, finished_at = NULL, note = NULL,
-        muted = run.muted OR {{ bind.muted }}::boolean
+        muted = run.muted OR {{ bind.muted }}::boolean, client_id = due.client_id,
+        -- Those of an old run may have been erased.
+        evidence = coalesce(nullif(run.evidence, '{}'), due.findings[1], '{}'),
+        metadata = coalesce(nullif(run.metadata, '{}'), due.findings[2], '{}')
     FROM resuming AS due
     WHERE run.studio_id = due.studio_id AND run.id = due.id
     RETURNING run.id
@@ -83,44 +87,46 @@ resumed AS (
 {%- endif %}
 {%- if trigger.repeats %},
 
--- A run whose lapse goes on takes the new anchor.
-extended_runs AS (
+-- A run whose lapse goes on takes a later anchor, and moves with its entity. Its evidence stays.
+followed_runs AS (
     UPDATE spotter_private.runs AS run
-    SET anchor = due.anchor
+    SET anchor = greatest(run.anchor, due.anchor), client_id = due.client_id,
+        described_anchor = coalesce(run.described_anchor, run.anchor)
     FROM (
-        SELECT past.studio_id, past.id, hit.anchor
+        SELECT past.studio_id, past.id, hit.anchor, hit.client_id
         FROM decided AS hit,
             {{ run_of('hit') }} AS past
-        WHERE hit.action = 'extend'
+        WHERE hit.ongoing AND ({{ is_later('hit.anchor', 'past.anchor') }} OR hit.client_id <> past.client_id)
+            AND NOT {{ among('past', ['studio_id', 'id'], 'resuming') }}
     ) AS due
     WHERE run.studio_id = due.studio_id AND run.id = due.id
 ),
 
--- So does a live item.
-extended_items AS (
+-- A live item does the same, and is described afresh.
+followed_items AS (
     UPDATE spotter_private.items AS item
-    SET anchor = due.anchor
+    SET anchor = CASE WHEN due.extended THEN due.anchor ELSE item.anchor END,
+        described_anchor = due.anchor,
+        client_id = due.client_id,
+        detail = CASE WHEN due.keeps_texts THEN item.detail ELSE {{ detail(trigger, 'due') }} END,
+        evidence = CASE WHEN due.keeps_texts THEN item.evidence ELSE due.evidence END,
+        metadata = CASE WHEN due.keeps_texts THEN item.metadata ELSE due.metadata END,
+        owner_ids = CASE WHEN due.moved THEN {{ owners('due', pinnable=true) }} ELSE item.owner_ids END
     FROM (
-        SELECT past.studio_id, past.id, hit.anchor
-        FROM decided AS hit,
-            LATERAL (
-                SELECT found.studio_id, found.id FROM spotter_private.items AS found
-                WHERE found.studio_id = hit.studio_id AND found.type = hit.type
-                    AND found.entity = hit.entity AND found.block = hit.block
-                    AND found.episode = hit.latest_episode AND found.status <> 'DONE'
-                FOR NO KEY UPDATE SKIP LOCKED
-            ) AS past
-        WHERE hit.action = 'extend'
+        {{ unchanged_items(
+            '(SELECT *, guessed AND NOT (extended OR moved) AS keeps_texts FROM following)',
+            'item.resolved_at IS NULL AND item.pinned_coach_ids IS NOT DISTINCT FROM planned.pinned_coach_ids') }}
     ) AS due
     WHERE item.studio_id = due.studio_id AND item.id = due.id
 ),
 
--- Closes what no longer matches.
+-- Closes what no longer matches. That includes a snoozed item whose time has come.
 closed AS (
     UPDATE spotter_private.items AS item
-    SET status = 'DONE', resolved_at = {{ bind.now }}::timestamptz, resolved_by = 'auto'
+    SET status = 'DONE', snoozed_until = NULL, resolved_at = {{ bind.now }}::timestamptz,
+        resolved_by = 'auto', resolution = due.resolution
     FROM (
-        {{ unchanged_items('lapsed', "item.status = 'OPEN' AND NOT item.kept_open") }}
+        {{ unchanged_items('lapsed', code('item.resolved_at IS NULL AND ') ~ is_closable('item')) }}
     ) AS due
     WHERE item.studio_id = due.studio_id AND item.id = due.id
     RETURNING item.id

@@ -2,10 +2,33 @@
 What one trigger would change, as read-only CTEs. `apply.sql` adds the writes, and a forecast
 reads them as they are.
 #}
-{% from 'coaching/fragments/candidates.sql' import candidates, is_judged, still_matches %}
-{% from 'coaching/fragments/episodes.sql' import action, block_suffix, entity_key, latest_episode, run_of %}
+{% from 'coaching/fragments/candidates.sql' import candidates, is_judged, judged, still_matches %}
+{% from 'coaching/fragments/episodes.sql' import action, block_suffix, entity_key, is_later, latest_episode, run_of %}
 {% from 'coaching/fragments/lookups.sql' import among %}
 {% from 'coaching/fragments/selection.sql' import is_selected %}
+
+{# An earlier `item` of the episode that `hit` matches, as it should now be. A flow's item keeps its own rule. #}
+{% macro brought_up_to_date() %}
+item.studio_id, item.id, item.pinned_coach_ids,
+hit.client_id, hit.primary_coach_id, hit.other_coach_ids, hit.locale, hit.anchor,
+coalesce(hit.findings[1], '{}') AS evidence, coalesce(hit.findings[2], '{}') AS metadata,
+CASE WHEN item.node IS NULL OR item.title = item.type THEN hit.title ELSE item.title END AS title,
+CASE WHEN item.node IS NULL THEN hit.assignee_mode ELSE item.assignee_mode END AS assignee_mode,
+CASE WHEN item.node IS NULL THEN hit.assignee_coach_ids ELSE item.assignee_coach_ids END AS assignee_coach_ids
+{%- endmacro %}
+
+{% macro is_closable(item) %}
+NOT {{ code(item) }}.kept_open AND coalesce({{ code(item) }}.snoozed_until <= {{ bind.now }}::timestamptz, TRUE)
+{%- endmacro %}
+
+{% macro items_of_episode(condition) %}
+LATERAL (
+    SELECT past.* FROM spotter_private.items AS past
+    WHERE past.studio_id = hit.studio_id AND past.type = hit.type AND past.entity = hit.entity
+        AND past.block = hit.block AND past.episode = hit.latest_episode AND {{ code(condition) }}
+    OFFSET 0
+)
+{%- endmacro %}
 
 {% macro plan(trigger, selection, staged, injected=false, all_on=false) %}
 {{ candidates(trigger, selection, staged=staged, injected=injected, all_on=all_on) }},
@@ -14,17 +37,18 @@ reads them as they are.
 -- The items of this type that are open or snoozed.
 live AS MATERIALIZED (
     SELECT
-        item.studio_id, item.id, item.entity, item.block, item.anchor,
-        NOT item.kept_open AND coalesce(item.snoozed_until <= {{ bind.now }}::timestamptz, TRUE) AS closable
+        item.studio_id, item.id, item.client_id, item.entity, item.block, item.anchor AS latest_anchor,
+        coalesce(item.described_anchor, item.anchor) AS anchor,
+        {{ is_closable('item') }} AS closable
     FROM spotter_private.items AS item
     WHERE {{ is_selected(selection, 'item') }} AND item.type = {{ bind.type }} AND item.resolved_at IS NULL
 ),
 
 {% endif %}
--- What the matcher matches.
-matches AS MATERIALIZED (
+-- The matcher's rows that matter: its matches, and what it says of each live item.
+verdicts AS MATERIALIZED (
     SELECT
-        judged.studio_id, judged.entity,
+        judged.studio_id, judged.entity, judged.failed_gate IS NULL AS matched,
         {% if trigger.delayed %}
         -- One run takes all the blocks in turn.
         0 AS block, {{ bind.delayed_flows }}::jsonb ->> judged.studio_id AS flow,
@@ -34,28 +58,32 @@ matches AS MATERIALIZED (
         {% if trigger.repeats %}
         -- Most matches already have their live item, and nothing more is worked out for those.
         CASE
-            WHEN NOT {{ among('judged', ['studio_id', 'entity', 'block', 'anchor'], 'live') }}
+            WHEN NOT {{ among('judged', ['studio_id', 'entity', 'block', 'client_id', 'anchor'], 'live') }}
                 THEN ARRAY[judged.evidence, judged.metadata]
         END AS findings,
         {% else %}
         ARRAY[judged.evidence, judged.metadata] AS findings,
         {% endif %}
-        {% if trigger.raise_gate %}
-        judged.raise_gate,
-        {% endif %}
+        judged.raise_gate_if_any, judged.recovered_if_said, judged.resumed_at, judged.cooldown,
         judged.anchor, judged.type, judged.has_history, judged.once, judged.title,
         judged.locale, judged.assignee_mode, judged.assignee_coach_ids, judged.message_body,
         judged.client_id, judged.first_name, judged.zone, judged.primary_coach_id, judged.other_coach_ids
     FROM (
-        {{ matcher(trigger) }}
+        {{ judged(trigger) }}
     ) AS judged
     WHERE judged.failed_gate IS NULL
+        {% if trigger.repeats %}
+        OR {{ among('judged', ['studio_id', 'entity'], 'live') }}
+        {% endif %}
 ),
+
+-- The matches alone.
+matches AS NOT MATERIALIZED (SELECT * FROM verdicts WHERE matched),
 
 -- What each new match means, given its entity's latest episode.
 decided AS MATERIALIZED (
     SELECT
-        hit.*, latest.episode AS latest_episode,
+        hit.*, latest.episode AS latest_episode, latest.episode > 0 AND latest.resolved_at IS NULL AS ongoing,
         {{ action(trigger, 'hit', 'latest') }} AS action
     FROM matches AS hit
     LEFT JOIN {{ latest_episode('hit') }} AS latest ON TRUE
@@ -92,31 +120,18 @@ announcing AS NOT MATERIALIZED (
 -- Items that the engine closed, and whose episode matches again.
 reopening AS MATERIALIZED (
     SELECT
-        item.studio_id, item.id, item.auto_key, item.pinned_coach_ids,
-        hit.client_id, hit.primary_coach_id, hit.other_coach_ids, hit.locale,
-        coalesce(hit.findings[1], '{}') AS evidence, coalesce(hit.findings[2], '{}') AS metadata,
-        CASE WHEN item.node IS NULL THEN hit.title ELSE item.title END AS title,
-        CASE WHEN item.node IS NULL THEN hit.assignee_mode ELSE item.assignee_mode END AS assignee_mode,
-        CASE
-            WHEN item.node IS NULL THEN hit.assignee_coach_ids ELSE item.assignee_coach_ids
-        END AS assignee_coach_ids
+        {{ brought_up_to_date() }}
     FROM decided AS hit,
-        LATERAL (
-            SELECT past.* FROM spotter_private.items AS past
-            WHERE past.studio_id = hit.studio_id AND past.type = hit.type AND past.entity = hit.entity
-                AND past.block = hit.block AND past.episode = hit.latest_episode
-                AND past.resolved_by IN ('auto', 'settings')
-                {% if trigger.repeats %}
-                AND past.anchor >= hit.anchor
-                {% endif %}
-            OFFSET 0
-        ) AS item
+        {{ items_of_episode("past.resolved_by IN ('auto', 'settings')") }} AS item
     WHERE hit.action = 'reopen'
+        {% if trigger.repeats %}
+        AND NOT {{ is_later('hit.anchor', 'item.anchor') }}
+        {% endif %}
 ),
 
 -- Runs that the engine cancelled, and whose episode matches again.
 resuming AS MATERIALIZED (
-    SELECT run.studio_id, run.id
+    SELECT run.studio_id, run.id, hit.client_id, hit.findings
     FROM decided AS hit,
         {{ run_of('hit') }} AS run
     WHERE hit.action = 'reopen' AND run.status = 'cancelled' AND run.flow IS NOT NULL
@@ -124,13 +139,49 @@ resuming AS MATERIALIZED (
 {%- endif %}
 {%- if trigger.repeats %},
 
--- Live items whose rule is on and no longer matches.
+-- Live items whose anchor has moved, either way, or whose entity has moved to another trainee.
+following AS MATERIALIZED (
+    SELECT
+        {{ brought_up_to_date() }},
+        {{ is_later('hit.anchor', 'item.anchor') }} AS extended,
+        hit.client_id <> item.client_id AS moved,
+        -- An import only guessed the anchor, and brought texts of its own.
+        item.imported AND item.described_anchor IS NULL AS guessed
+    FROM decided AS hit,
+        {{ items_of_episode('past.resolved_at IS NULL') }} AS item,
+        coalesce(item.described_anchor, item.anchor) AS described
+    WHERE hit.ongoing AND (
+        hit.client_id <> item.client_id OR {{ is_later('hit.anchor', 'described') }} OR {{ is_later('described', 'hit.anchor') }}
+    )
+),
+
+-- Live items whose rule is on and no longer matches, each with the reason.
 lapsed AS MATERIALIZED (
-    SELECT live.studio_id, live.id FROM live
-    WHERE CASE
-        WHEN live.closable AND NOT {{ still_matches('live') }}
-        THEN {{ is_judged('live') }}
-    END
+    SELECT
+        item.studio_id, item.id,
+        CASE
+            WHEN miss.recovered_if_said THEN 'recovered'
+            WHEN NOT miss.recovered_if_said THEN 'passed'
+            {% if not trigger.dated %}
+            WHEN {{ is_later('miss.anchor', 'item.latest_anchor') }}
+                THEN CASE WHEN miss.anchor = miss.resumed_at THEN 'ineligible' ELSE 'recovered' END
+            {% endif %}
+            WHEN miss.entity IS NOT NULL THEN 'passed'
+            WHEN NOT {{ among('item', ['studio_id', 'client_id'], '(SELECT * FROM selected_trainees WHERE NOT deleted)') }} THEN 'deleted'
+            WHEN NOT {{ among('item', ['studio_id', 'client_id'], 'candidates') }} THEN 'ineligible'
+            ELSE {{ code("'recovered'" if trigger.no_rows_is_recovery else "'passed'") }}
+        END AS resolution
+    FROM (
+        SELECT * FROM live
+        WHERE CASE
+            WHEN live.closable AND NOT {{ still_matches('live') }}
+            THEN {{ is_judged('live') }}
+        END
+    ) AS item
+    FULL JOIN (
+        SELECT DISTINCT ON (studio_id, entity) * FROM verdicts WHERE NOT matched ORDER BY studio_id, entity, block
+    ) AS miss ON miss.studio_id = item.studio_id AND miss.entity = item.entity
+    WHERE coalesce(item.id, 0) > 0
 )
 {%- endif %}
 {% endmacro %}

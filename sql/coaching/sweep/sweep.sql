@@ -1,7 +1,7 @@
 {% from 'coaching/fragments/lookups.sql' import among %}
 {% from 'coaching/fragments/owners.sql' import owners, with_due_owners %}
-{% from 'coaching/fragments/selection.sql' import is_selected %}
-{% from 'coaching/fragments/trainees.sql' import trainees_with_facts %}
+{% from 'coaching/fragments/selection.sql' import is_selected, selected_studios %}
+{% from 'coaching/fragments/trainees.sql' import is_known, studio_is_deleted, trainees_with_facts %}
 {% from 'coaching/fragments/writes.sql' import unchanged_items %}
 {% from 'coaching/sweep/plan.sql' import plan %}
 
@@ -44,15 +44,28 @@ ORDER BY place
 
 -- name: studios_of_trainee
 -- The studios that have this trainee. One whose row is gone may still have items to close.
-SELECT studio_id FROM unnest({{ bind.studio_ids }}::text[]) AS studio (studio_id)
-WHERE (
-    SELECT TRUE FROM {{ source('clients') }} AS client
-    WHERE client.studio_id = studio.studio_id AND client.id = {{ bind.client_id }}
-    UNION ALL
-    SELECT TRUE FROM spotter_private.items AS item
-    WHERE item.studio_id = studio.studio_id AND item.client_id = {{ bind.client_id }} AND item.resolved_at IS NULL
-    LIMIT 1
-)
+SELECT asked.studio_id
+FROM (SELECT unnest({{ bind.studio_ids }}::text[]) AS studio_id, {{ bind.client_id }}::text AS client_id) AS asked
+WHERE {{ is_known('asked') }}
+
+-- name: studios_with_live_work
+-- A studio that is deleted or missing is swept for as long as it is among these.
+SELECT studio_id FROM spotter_private.items WHERE resolved_at IS NULL
+UNION
+SELECT studio_id FROM spotter_private.runs WHERE finished_at IS NULL
+UNION
+SELECT studio_id FROM spotter_private.outbox WHERE finished_at IS NULL
+
+-- name: due_snoozes
+-- The trainees whose snoozes ended longest ago, with the types of those items.
+SELECT studio_id, client_id, NULL::text AS subject_id, array_agg(DISTINCT type) AS types
+FROM (
+    SELECT studio_id, client_id, type FROM spotter_private.items
+    WHERE snoozed_until <= {{ bind.now }}::timestamptz AND studio_id <> ALL({{ bind.skipped }}::text[])
+    ORDER BY snoozed_until
+    LIMIT {{ bind.limit }}::int
+) AS due
+GROUP BY studio_id, client_id
 
 -- name: stage_trainees
 -- The batch's trainees and their facts, read once for all of its triggers.
@@ -80,15 +93,18 @@ woken AS (
 {%- endif %}
 
 
-SELECT count(*) FROM {{ code('rested' if dry_run else 'woken') }}
+SELECT ARRAY(SELECT id FROM {{ code('rested' if dry_run else 'woken') }})
 
 -- name: sync_owners
 -- Points live items at the owners that their stored rule gives today.
 WITH
--- The items that are open or snoozed.
+-- The items that are open or snoozed, unless their studio is deleted or missing.
 live AS (
     SELECT item.* FROM spotter_private.items AS item
     WHERE {{ is_selected(selection, 'item') }} AND item.type = ANY({{ bind.types }}::text[]) AND item.resolved_at IS NULL
+        AND (item.studio_id IN (
+            SELECT chosen.studio_id FROM {{ selected_studios(selection) }} AS chosen WHERE NOT {{ studio_is_deleted('chosen') }}
+        )) IS TRUE
 ),
 
 -- Only those whose owners differ are written.
@@ -137,6 +153,9 @@ FROM reopening AS due
 UNION ALL
 SELECT 'resume', resuming.studio_id, resuming.id, NULL, FALSE, NULL FROM resuming
 {% if trigger.repeats %}
+UNION ALL
+SELECT 'move', due.studio_id, due.id, {{ owners('due', pinnable=true) }}, FALSE, NULL
+FROM following AS due WHERE due.moved
 UNION ALL
 SELECT 'close', lapsed.studio_id, lapsed.id, NULL, FALSE, NULL FROM lapsed
 {% endif %}

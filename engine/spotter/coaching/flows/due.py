@@ -1,18 +1,18 @@
 """Finding the runs whose waits have ended, and moving them on in sets."""
 
 import json
-from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import groupby, islice
 from typing import Any
 
 from spotter.coaching.flows.walking import advance_runs
 from spotter.coaching.held_up import HeldUp
 from spotter.coaching.limits import STUDIOS_PER_BATCH
-from spotter.coaching.narrowing import Errors, TooSlow, in_parts
+from spotter.coaching.narrowing import Errors, in_ever_smaller_parts
 from spotter.coaching.selection import Selection
 from spotter.coaching.tally import Tallies, Tally
-from spotter.coaching.transaction import Database, StudioBusy, Transaction
+from spotter.coaching.transaction import Database, StudioBusy
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 
@@ -42,15 +42,8 @@ def advance_due_runs(db: Database, stopped: Callable[[], bool]) -> Tallies:
     while not stopped() and (due := due_runs(db, RUNS_PER_BATCH, held_up)):
         for type, rows in groupby(due, lambda row: row.type):
             ids = {row.studio_id: row.ids for row in islice(rows, STUDIOS_PER_BATCH)}
-            parts: deque[Sequence[str]] = deque([list(ids)])
-            while parts:
-                studios = parts.popleft()
-                try:
-                    with db.writing() as tx:
-                        done, errors = _advance(tx, type, {id: ids[id] for id in studios}, held_up)
-                    tallies.record(type, done, errors)
-                except TooSlow:
-                    parts += in_parts(studios)
+            for done in in_ever_smaller_parts(list(ids), partial(_advance, db, type, ids, held_up)):
+                tallies.record(type, *done)
     return tallies
 
 
@@ -59,19 +52,20 @@ def as_list(ids: dict[str, list[int]], studios: Sequence[str]) -> str:
 
 
 def _advance(
-    tx: Transaction, type: str, ids: dict[str, list[int]], held_up: HeldUp
+    db: Database, type: str, ids: dict[str, list[int]], held_up: HeldUp, studios: Sequence[str]
 ) -> tuple[list[Tally], Errors]:
-    def attempt(studios: Sequence[str]) -> Tally:
-        cancel = tx.query("coaching/flows/cancel", trigger, Selection(studios))
-        return advance_runs(tx, trigger, cancel.value(runs=as_list(ids, studios)))
+    def attempt(some: Sequence[str]) -> Tally:
+        cancel = tx.query("coaching/flows/cancel", trigger, Selection(some))
+        return advance_runs(tx, trigger, cancel.value(runs=as_list(ids, some)))
 
-    if type not in tx.library.triggers:  # It has just been disabled.
-        return [], {}
-    trigger = tx.library.triggers[type]
-    tx.take_studios(list(ids) if trigger.swept else ())
-    studios = tx.studios if trigger.swept else list(ids)
-    done, errors = tx.isolating(studios, attempt, trigger, ["subscriptions"])
-    errors |= {studio: StudioBusy() for studio in ids.keys() - set(studios)}
-    for studio, error in held_up.sort_out(type, errors):
-        tx.query("coaching/flows/flows#postpone").run(runs=as_list(ids, [studio]), error=error)
+    with db.writing() as tx:
+        if type not in tx.library.triggers:  # It has just been disabled.
+            return [], {}
+        trigger = tx.library.triggers[type]
+        tx.take_studios(studios if trigger.swept else ())
+        taken = tx.studios if trigger.swept else studios
+        done, errors = tx.isolating(taken, attempt, trigger, ["subscriptions"])
+        errors |= {studio: StudioBusy() for studio in studios if studio not in taken}
+        for studio, error in held_up.sort_out(type, errors):
+            tx.query("coaching/flows/flows#postpone").run(runs=as_list(ids, [studio]), error=error)
     return done, errors

@@ -1,17 +1,31 @@
 """Reading and changing inbox items, through the view and functions that any client can use."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
+from spotter.coaching.inbox import listing
+from spotter.coaching.inbox.calls import Row, call
+from spotter.coaching.library.catalogue import canonical
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.documents import require_storable
-from spotter.errors import InvalidInput
-from spotter.runtime.payloads import refusals
+from spotter.errors import InvalidInput, NotFound, Problem
 
-Item = dict[str, Any]
+
+class Filters(TypedDict, total=False):
+    coach_id: str | None
+    client_id: str | None
+    type: str | None
+    statuses: str | Iterable[str]
+
+
+class By(TypedDict, total=False):
+    """Who makes a change and why, for the item's history."""
+
+    actor: str | None
+    note: str | None
 
 
 class Inbox:
@@ -22,34 +36,50 @@ class Inbox:
         conn: Connection,
         studio_id: str,
         *,
-        coach_id: str | None = None,
-        client_id: str | None = None,
-        type: str | None = None,
-        statuses: Sequence[str] = ("OPEN",),
         limit: int | None = None,
-    ) -> list[Item]:
-        """Rows of `spotter.inbox`, the most urgent first."""
-        if studio_id is None:  # An unset variable must not list every studio's items.
-            raise InvalidInput("the inbox needs a studio")
-        filters = {"coach_id": coach_id, "client_id": client_id, "type": type, "limit": limit}
-        return list_items(conn, statuses, studio_id=studio_id, **filters)
+        cursor: str | None = None,
+        **filters: Unpack[Filters],
+    ) -> listing.Page:
+        """Rows of `spotter.inbox`, the most urgent first. By default, the open ones."""
+        return listing.list_items(conn, limit=limit, cursor=cursor, **_filters(studio_id, filters))
 
-    def close_item(self, conn: Connection, studio_id: str, id: int) -> Item:
-        return _change(conn, "close", studio_id=studio_id, id=id)
+    def count_items(self, conn: Connection, studio_id: str, **filters: Unpack[Filters]) -> int:
+        return listing.count_items(conn, **_filters(studio_id, filters))
 
-    def snooze_item(self, conn: Connection, studio_id: str, id: int, until: datetime) -> Item:
-        if until.tzinfo is None:
-            raise InvalidInput("`until` needs a time zone")
-        return _change(conn, "snooze", studio_id=studio_id, id=id, until=until)
+    def item_history(self, conn: Connection, studio_id: str, id: int) -> list[Row]:
+        if not call(conn, sql("coaching/inbox/inbox#item"), studio_id=studio_id, id=id):
+            raise NotFound(f"studio {str(studio_id)!r} has no item {id}")
+        return call(conn, sql("coaching/inbox/inbox#history"), studio_id=studio_id, id=id)
 
-    def reopen_item(self, conn: Connection, studio_id: str, id: int) -> Item:
-        return _change(conn, "reopen", studio_id=studio_id, id=id)
+    def close_item(self, conn: Connection, studio_id: str, id: int, **by: Unpack[By]) -> Row:
+        return _change(conn, "close", by, studio_id=studio_id, id=id)[0]
+
+    def close_items(
+        self,
+        conn: Connection,
+        studio_id: str,
+        type: str | None = None,
+        client_id: str | None = None,
+        **by: Unpack[By],
+    ) -> list[Row]:
+        """The live items of a type, of a trainee, or of both."""
+        filters = {"type": type and canonical(type), "client_id": client_id}
+        return _change(conn, "close_many", by, studio_id=studio_id, **filters)
+
+    def snooze_item(
+        self, conn: Connection, studio_id: str, id: int, until: datetime, **by: Unpack[By]
+    ) -> Row:
+        return _change(conn, "snooze", by, studio_id=studio_id, id=id, until=with_zone(until))[0]
+
+    def reopen_item(self, conn: Connection, studio_id: str, id: int, **by: Unpack[By]) -> Row:
+        return _change(conn, "reopen", by, studio_id=studio_id, id=id)[0]
 
     def reassign_item(
-        self, conn: Connection, studio_id: str, id: int, coach_ids: Sequence[str]
-    ) -> Item:
+        self, conn: Connection, studio_id: str, id: int, coach_ids: Sequence[str], **by: Unpack[By]
+    ) -> Row:
         """With no coaches, the item follows its automation's rule again."""
-        return _change(conn, "reassign", studio_id=studio_id, id=id, coach_ids=list(coach_ids))
+        coaches = [*map(str, coach_ids)]
+        return _change(conn, "reassign", by, studio_id=studio_id, id=id, coach_ids=coaches)[0]
 
     def add_item(
         self,
@@ -62,38 +92,44 @@ class Inbox:
         priority: int = 2,
         coach_ids: Sequence[str] = (),
         metadata: dict[str, Any] | None = None,
-    ) -> Item:
+        **by: Unpack[By],
+    ) -> Row:
         """A manual item. With no coaches, it goes to the trainee's."""
         require_storable(metadata, "the metadata")
         return _change(
             conn,
             "add",
+            by,
             studio_id=studio_id,
             client_id=client_id,
             title=title,
             detail=detail,
             priority=priority,
-            coach_ids=list(coach_ids),
+            coach_ids=[*map(str, coach_ids)],
             metadata=json.dumps(metadata or {}),
-        )
+        )[0]
 
 
-def list_items(conn: Connection, statuses: Sequence[str], **filters: Any) -> list[Item]:
-    """A filter that is None, the studio's included, lets everything through."""
-    statement = sql("coaching/inbox/inbox#list", live_only="DONE" not in statuses)
-    with refusals(conn):
-        rows = statement.rows(conn, statuses=list(statuses), **_with_text_ids(filters))
-    return [row._asdict() for row in rows]
+def with_zone(until: datetime) -> datetime:
+    if not isinstance(until, datetime) or until.tzinfo is None:
+        raise InvalidInput("nothing was changed", [Problem(("until",), "needs a time zone")])
+    return until
 
 
-def _change(conn: Connection, action: str, **values: Any) -> Item:
-    with refusals(conn):
-        return dict(
-            sql(f"coaching/inbox/inbox#{action}").row(conn, **_with_text_ids(values))._asdict()
-        )
+def _filters(studio_id: str, given: Filters) -> dict[str, Any]:
+    if studio_id is None:  # An unset variable must not list every studio's items.
+        raise InvalidInput("the inbox needs a studio")
+    usual = dict.fromkeys(Filters.__annotations__) | {"statuses": "OPEN"}
+    return {**_known(usual, given), "studio_id": studio_id}
 
 
-def _with_text_ids(values: dict[str, Any]) -> dict[str, Any]:
-    """Hosts with integer or UUID keys pass them as they are."""
-    ids = {name: str(id) for name, id in values.items() if name.endswith("_id") and id is not None}
-    return {**values, **ids, "coach_ids": [str(id) for id in values.get("coach_ids", ())]}
+def _change(conn: Connection, action: str, by: By, **values: Any) -> list[Row]:
+    by_whom = _known(dict.fromkeys(By.__annotations__), by)
+    return call(conn, sql(f"coaching/inbox/inbox#{action}"), **values, **by_whom)
+
+
+def _known(usual: dict[str, Any], given: Filters | By) -> dict[str, Any]:
+    if unknown := sorted(given.keys() - usual.keys()):
+        problem = f"unknown argument; the others are {', '.join(usual)}"
+        raise InvalidInput("the call is wrong", [Problem((name,), problem) for name in unknown])
+    return {**usual, **given}

@@ -41,7 +41,10 @@ class TriggerType(BaseModel):
     days_back: int | None = None
     trainees: Literal["active", "any"] = "active"
     needs_plan: bool = True
+    cooldown_days: Annotated[int | float, Field(ge=0, le=MAX_DAYS)] = 0
+    no_rows_is_recovery: bool = False
     raise_gate: bool = False
+    """Documents that the matcher has that column, which is found either way."""
     compound_entity: bool = False
     no_rows: str = "nothing to judge"
     parked: bool = False
@@ -87,7 +90,7 @@ class TriggerType(BaseModel):
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
-        fields = self.model_dump(include={"type", "enabled", "threshold", "title"})
+        fields = self.model_dump(include={"type", "enabled", "threshold", "cooldown_days", "title"})
         return {**fields, "unit": self.unit if self.timed else None}
 
     @cached_property
@@ -110,6 +113,12 @@ class TriggerType(BaseModel):
         return PLACEHOLDER.sub(
             lambda found: f"%{self.detail_fields.index(found[1]) + 1}$s", text.replace("%", "%%")
         )
+
+
+def canonical(name: str) -> str:
+    """A type's name, from any way in which a user may spell it."""
+    name = name.strip().upper()
+    return {"FORM_RESPONSE": "FORM_FILLED"}.get(name, name)
 
 
 def as_parameter(triggers: Iterable[TriggerType]) -> str:

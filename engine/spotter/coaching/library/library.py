@@ -7,14 +7,13 @@ from functools import cached_property
 from pathlib import Path
 
 from spotter.coaching.library import sources
-from spotter.coaching.library.catalogue import MANUAL, TriggerType, load_catalogue
+from spotter.coaching.library.catalogue import MANUAL, TriggerType, canonical, load_catalogue
 from spotter.coaching.library.overrides import read_overrides
 from spotter.coaching.library.rendering import Renderer
 from spotter.db import schema
 from spotter.db.templates import SQL_ROOT
 from spotter.errors import InvalidInput, NotFound
 
-_ALIASES = {"FORM_RESPONSE": "FORM_FILLED"}
 _MOST_KNOWN = 8
 _known: dict[str | None, "Library"] = {}
 
@@ -83,7 +82,7 @@ class Library:
 
     def trigger(self, name: str) -> TriggerType:
         """Look a type up as a user may spell it."""
-        name = _ALIASES.get(name.upper(), name.upper())
+        name = canonical(name)
         if name not in self.catalogue:
             raise NotFound(f"unknown type {name!r}; the types are {', '.join(self.catalogue)}")
         return self.catalogue[name]

@@ -48,6 +48,8 @@ class Rule(Document):
     notify_body: Body | None = None
     form_types: FormTypes | None = None
     form_ids: Ids | None = None
+    cooldown_days: Days | None = None
+    count_empty_days: bool | None = None
 
     @property
     def title(self) -> str | None:

@@ -85,6 +85,8 @@ def _rule_columns(rule: Rule, trigger: TriggerType) -> Row:
         "notify_body",
         "form_types",
         "form_ids",
+        "cooldown_days",
+        "count_empty_days",
     )
     return {
         **{name: getattr(rule, name) for name in copied},

@@ -48,6 +48,19 @@ def apply_trigger(
     return tally
 
 
+def tend(
+    tx: Transaction,
+    selection: Selection,
+    types: list[str],
+    *,
+    staged: bool = False,
+    dry_run: bool = False,
+) -> set[int]:
+    """Notes who is away, back or missing. Returns the items of the deleted, which it closes."""
+    query = tx.query("coaching/sweep/tend", None, selection, staged=staged, dry_run=dry_run)
+    return set(query.value(types=types))
+
+
 def sync_owners(
     tx: Transaction,
     selection: Selection,

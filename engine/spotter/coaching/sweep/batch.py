@@ -11,7 +11,7 @@ from spotter.coaching.library.sources import OWNER_SOURCES
 from spotter.coaching.query import Query
 from spotter.coaching.selection import Selection
 from spotter.coaching.studios import EnabledType, enabled_types
-from spotter.coaching.sweep.apply import apply_trigger, sync_owners
+from spotter.coaching.sweep.apply import apply_trigger, sync_owners, tend
 from spotter.coaching.sweep.forecast import forecast
 from spotter.coaching.tally import Tallies, Tally
 from spotter.coaching.transaction import Transaction
@@ -29,6 +29,8 @@ class Batch:
     muted: bool = False
     _tallies: Tallies = field(default_factory=Tallies)
     _staged: bool = False
+    _closing: set[int] = field(default_factory=set)
+    """In a dry run, the items that an earlier step would have closed."""
 
     def sweep(self, enabled: list[EnabledType] | None = None) -> Tallies:
         tx, started = self.tx, time.perf_counter()
@@ -39,9 +41,13 @@ class Batch:
             self._staged = self._stage([e for e in enabled if not tx.objection([triggers[e.type]])])
         self._tallies.steps[None].seconds += time.perf_counter() - started
 
-        self._step(None, self.selection.studio_ids, self._wake_and_sync)
+        studios = self.selection.studio_ids
+        synced = self._step(None, studios, self._sync_owners)
         for each in enabled:
             self._step(triggers[each.type], each.studio_ids, partial(self._trigger, each))
+        self._step(None, synced, self._tend)
+        # Last, so that an item which has lapsed closes without waking. It reads no source.
+        self._tallies.record(None, *tx.isolating(studios, self._wake))
         return self._tallies
 
     def _enabled_types(self) -> list[EnabledType]:
@@ -68,29 +74,41 @@ class Batch:
         trigger: TriggerType | None,
         studio_ids: Sequence[str],
         work: Callable[[Selection, bool], Tally],
-    ) -> None:
+    ) -> list[str]:
+        """Returns the studios for which it worked."""
+
         def attempt(some: Sequence[str]) -> Tally:
             # The staged rows include the studio at fault, so a search for it reads the sources.
             return work(self.selection.only(some), self._staged and len(some) == len(studio_ids))
 
         type, started = trigger.type if trigger else None, time.perf_counter()
-        self._tallies.record(type, *self.tx.isolating(studio_ids, attempt, trigger, OWNER_SOURCES))
+        tallies, errors = self.tx.isolating(studio_ids, attempt, trigger, OWNER_SOURCES)
+        self._tallies.record(type, tallies, errors)
         self._tallies.steps[type].seconds += time.perf_counter() - started
+        return [studio for studio in studio_ids if studio not in errors]
 
-    def _wake_and_sync(self, selection: Selection, staged: bool) -> Tally:
-        tx, dry_run = self.tx, self.dry_run
-        wake = tx.query("coaching/sweep/sweep#wake_items", None, selection, dry_run=dry_run)
-        return Tally(
-            woken=wake.value(types=self.types),
-            reassigned=sync_owners(tx, selection, self.types, staged=staged, dry_run=dry_run),
-        )
+    def _sync_owners(self, selection: Selection, staged: bool) -> Tally:
+        moved = sync_owners(self.tx, selection, self.types, staged=staged, dry_run=self.dry_run)
+        return Tally(reassigned=moved)
+
+    def _tend(self, selection: Selection, staged: bool) -> Tally:
+        closed = tend(self.tx, selection, self.types, staged=staged, dry_run=self.dry_run)
+        closed -= self._closing
+        self._closing |= closed
+        return Tally(closed=len(closed))
+
+    def _wake(self, studios: Sequence[str]) -> Tally:
+        some = self.selection.only(studios)
+        wake = self.tx.query("coaching/sweep/sweep#wake_items", None, some, dry_run=self.dry_run)
+        return Tally(woken=len(set(wake.value(types=self.types)) - self._closing))
 
     def _trigger(self, enabled: EnabledType, selection: Selection, staged: bool) -> Tally:
         if not self.dry_run:
             return apply_trigger(self.tx, enabled, selection, staged=staged, muted=self.muted)
         trigger = self.tx.library.catalogue[enabled.type]
-        tally = forecast(self.tx, trigger, selection, staged=staged).tally
-        return replace(tally, messages=0) if self.muted else tally
+        planned = forecast(self.tx, trigger, selection, staged=staged)
+        self._closing |= planned.closed_ids
+        return replace(planned.tally, messages=0) if self.muted else planned.tally
 
 
 def staging(tx: Transaction, selection: Selection, enabled: list[EnabledType]) -> Query:

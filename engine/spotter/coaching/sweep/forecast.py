@@ -15,6 +15,8 @@ from spotter.coaching.transaction import Transaction
 class Forecast:
     tally: Tally = field(default_factory=Tally)
     closed_ids: set[int] = field(default_factory=set)
+    moved: dict[int, list[str]] = field(default_factory=dict)
+    """The new owners of each item whose entity has moved to another trainee."""
     gained: Counter[tuple[str, str]] = field(default_factory=Counter)
     """Items raised or reopened, by studio and coach."""
 
@@ -47,6 +49,8 @@ def forecast(
             runs += [row.run] if row.run else []
         elif row.change == "close":
             result.closed_ids.add(row.id)
+        elif row.change == "move":
+            result.moved[row.id] = row.owner_ids
         else:
             result.give(row.studio_id, row.owner_ids)
             tally.raised += row.change == "raise"

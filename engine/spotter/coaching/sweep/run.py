@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -19,7 +19,7 @@ from spotter.coaching.limits import Timeouts
 from spotter.coaching.lookout import lookout
 from spotter.coaching.narrowing import TooSlow
 from spotter.coaching.selection import Selection
-from spotter.coaching.studios import live_studios
+from spotter.coaching.studios import as_text, live_studios
 from spotter.coaching.sweep.batch import Batch
 from spotter.coaching.sweep.batches import TRAINEES_PER_BATCH, plan_jobs
 from spotter.coaching.sweep.jobs import Job, Jobs
@@ -132,12 +132,14 @@ class Sweep:
         if objection := tx.objection(["studios"]):
             self._report.failures += [Failure(None, t.type, objection) for t in tx.library.swept]
         studios = live_studios(tx, options.studio_ids)
+        gone = self._gone_studios(tx, studios)
         if options.client_id is None:
             jobs = plan_jobs(
                 tx, studios, connections=options.connections, batch_size=options.batch_size
             )
+            jobs += [replace(job, trainees=0) for job in plan_jobs(tx, gone)]
         else:
-            studios = self._studios_of_trainee(tx, studios, options.client_id)
+            studios = self._studios_of_trainee(tx, studios + gone, options.client_id)
             jobs = [Job([Selection.trainee(studio, options.client_id)], 1) for studio in studios]
         self._jobs.add(jobs, types or None)
         self._report.studios = len(studios)
@@ -157,6 +159,12 @@ class Sweep:
             for error in tx.isolating([name], count)[1].values():
                 log.info("source %s was not counted: %s", name, describe(error))
         tx.query("coaching/studios#learn_zones").run()
+
+    def _gone_studios(self, tx: Transaction, live: list[str]) -> list[str]:
+        """Those that are deleted or missing, and still have something to end."""
+        holding = {id for (id,) in tx.query("coaching/sweep/sweep#studios_with_live_work").run()}
+        named = as_text(self.options.studio_ids)
+        return sorted(holding.intersection(named or holding).difference(live))
 
     def _studios_of_trainee(self, tx: Transaction, studios: list[str], client_id: str) -> list[str]:
         query = tx.query("coaching/sweep/sweep#studios_of_trainee")

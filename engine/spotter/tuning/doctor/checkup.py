@@ -88,7 +88,6 @@ class _Checkup:
         try:
             db = Database(self.conn, self.folder, self.now)
             with db.reading(installed="migrations" in self.passed) as tx:
-                tx.query("tuning/doctor#set_clock").run(now=self.now)
                 findings += check(tx)
         except (psycopg.Error, SpotterError) as error:
             advice = "Check this role's grants, and SPOTTER_STATEMENT_TIMEOUT if it timed out."

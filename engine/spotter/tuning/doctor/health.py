@@ -49,6 +49,8 @@ def tasks(tx: Transaction) -> list[Finding]:
             f"the oldest due for {duration(kind.oldest_wait)}",
             _START_A_WORKER
             if kind.owner_id == "core"
+            else f"The app is paused: run `spotter apps resume {kind.owner_id}`."
+            if kind.paused
             else "Start a worker with this app (--app), or more workers if it has some.",
         )
         for kind in sql("runtime/tasks#backlog").rows(tx.conn)

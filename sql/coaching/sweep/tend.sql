@@ -1,0 +1,121 @@
+{% from 'coaching/fragments/lookups.sql' import among %}
+{% from 'coaching/fragments/selection.sql' import is_selected, selected_studios %}
+{% from 'coaching/fragments/trainees.sql' import studio_is_deleted, trainees %}
+{% from 'coaching/fragments/writes.sql' import unchanged_items %}
+{% set KEY = ['studio_id', 'client_id'] %}
+-- Notes who is away, back or missing, and ends all that belongs to those who are deleted.
+WITH
+-- Null for a studio whose row is missing.
+chosen_studios AS MATERIALIZED (
+    SELECT chosen.studio_id, {{ studio_is_deleted('chosen') }} AS deleted
+    FROM {{ selected_studios(selection) }} AS chosen
+),
+
+-- The trainees that the source has.
+seen AS {{ code('NOT MATERIALIZED' if staged else 'MATERIALIZED') }} (
+    SELECT studio_id, client_id, deleted, active, was_away, missing_since
+    {% if staged %}
+    FROM pg_temp.spotter_trainees
+    {% else %}
+    FROM (
+        {{ trainees(selection, remembered=true) }}
+    ) AS trainee
+    {% endif %}
+),
+
+-- Those who are not deleted, in a studio that is live.
+present AS NOT MATERIALIZED (
+    SELECT * FROM seen
+    WHERE NOT deleted AND {{ among('seen', ['studio_id'], '(SELECT * FROM chosen_studios WHERE NOT deleted)') }}
+),
+
+-- Anyone else who has a live item, run or message.
+absent AS MATERIALIZED (
+    SELECT
+        holder.*,
+        {{ among('holder', ['studio_id'], '(SELECT * FROM chosen_studios WHERE deleted)') }}
+            OR {{ among('holder', KEY, '(SELECT * FROM seen WHERE deleted)') }} AS deleted,
+        (
+            SELECT noted.missing_since FROM spotter_private.absences AS noted
+            WHERE noted.studio_id = holder.studio_id AND noted.client_id = holder.client_id
+        ) AS missing_since
+    FROM (
+        SELECT DISTINCT held.studio_id, held.client_id
+        FROM (
+            {% for table, end in (('items', 'resolved_at'), ('runs', 'finished_at'), ('outbox', 'finished_at')) %}
+            SELECT own.studio_id, own.client_id FROM spotter_private.{{ code(table) }} AS own
+            WHERE {{ is_selected(selection, 'own') }} AND own.type = ANY({{ bind.types }}::text[]) AND own.{{ code(end) }} IS NULL
+            {{ code('OFFSET 0' if loop.last else 'UNION ALL') }}
+            {% endfor %}
+        ) AS held
+        WHERE NOT {{ among('held', KEY, 'present') }}
+    ) AS holder
+),
+
+-- A row that is simply gone may be a restore in progress, so it counts only after 48 hours.
+gone AS MATERIALIZED (
+    SELECT studio_id, client_id FROM absent
+    WHERE deleted OR missing_since <= {{ bind.now }}::timestamptz - interval '48 hours'
+),
+
+-- Their live items.
+ending AS MATERIALIZED (
+    SELECT item.studio_id, item.id
+    FROM gone,
+        LATERAL (
+            SELECT own.studio_id, own.id FROM spotter_private.items AS own
+            WHERE own.studio_id = gone.studio_id AND own.type = ANY({{ bind.types }}::text[])
+                AND own.client_id = gone.client_id AND own.resolved_at IS NULL
+            OFFSET 0
+        ) AS item
+)
+{%- if not dry_run %},
+
+-- Writes only for those whose standing has changed.
+noted_present AS (
+    INSERT INTO spotter_private.absences AS noted (studio_id, client_id, away)
+    SELECT DISTINCT ON (studio_id, client_id) studio_id, client_id, NOT active FROM present
+    WHERE active = coalesce(was_away, FALSE) OR missing_since IS NOT NULL
+    ON CONFLICT (studio_id, client_id) DO UPDATE
+    SET away = excluded.away, missing_since = NULL,
+        returned_at = CASE WHEN noted.away AND NOT excluded.away THEN {{ bind.now }}::timestamptz ELSE noted.returned_at END
+),
+
+-- Starts the 48 hours.
+noted_missing AS (
+    INSERT INTO spotter_private.absences (studio_id, client_id, missing_since)
+    SELECT studio_id, client_id, {{ bind.now }}::timestamptz FROM absent WHERE NOT deleted AND missing_since IS NULL
+    ON CONFLICT (studio_id, client_id) DO UPDATE SET missing_since = excluded.missing_since
+),
+
+-- Closes them all, whoever made, snoozed or reopened them.
+closed AS (
+    UPDATE spotter_private.items AS item
+    SET status = 'DONE', snoozed_until = NULL, resolved_at = {{ bind.now }}::timestamptz,
+        resolved_by = 'auto', resolution = 'deleted'
+    FROM (
+        {{ unchanged_items('ending', 'item.resolved_at IS NULL') }}
+    ) AS due
+    WHERE item.studio_id = due.studio_id AND item.id = due.id
+    RETURNING item.id
+),
+
+-- Their runs end.
+cancelled AS (
+    UPDATE spotter_private.runs AS run
+    SET status = 'cancelled', due_at = NULL, finished_at = {{ bind.now }}::timestamptz, note = 'the trainee or studio was deleted'
+    WHERE EXISTS (SELECT FROM gone) AND run.studio_id = ANY(ARRAY(SELECT DISTINCT studio_id FROM gone))
+        AND run.type = ANY({{ bind.types }}::text[]) AND run.finished_at IS NULL AND {{ among('run', KEY, 'gone') }}
+),
+
+-- So do their messages.
+dropped AS (
+    UPDATE spotter_private.outbox AS message
+    SET status = 'dropped', finished_at = {{ bind.now }}::timestamptz, note = 'the trainee or studio was deleted'
+    WHERE EXISTS (SELECT FROM gone) AND message.studio_id = ANY(ARRAY(SELECT DISTINCT studio_id FROM gone))
+        AND message.type = ANY({{ bind.types }}::text[]) AND message.finished_at IS NULL AND {{ among('message', KEY, 'gone') }}
+)
+{%- endif %}
+
+
+SELECT ARRAY(SELECT id FROM {{ code('ending' if dry_run else 'closed') }})

@@ -1,0 +1,91 @@
+-- An item's `updated_at`, its history and its events, from whichever statement changed it.
+
+CREATE OR REPLACE FUNCTION spotter_private.stamp_item() RETURNS trigger
+LANGUAGE plpgsql AS $$
+BEGIN
+    new.updated_at := spotter.now();
+    RETURN new;
+END $$;
+
+CREATE OR REPLACE TRIGGER stamp BEFORE UPDATE ON spotter_private.items
+FOR EACH ROW WHEN (
+    (old.status, old.snoozed_until, old.resolved_by, old.client_id, old.owner_ids, old.title, old.detail, old.evidence, old.metadata)
+    IS DISTINCT FROM
+    (new.status, new.snoozed_until, new.resolved_by, new.client_id, new.owner_ids, new.title, new.detail, new.evidence, new.metadata)
+)
+EXECUTE FUNCTION spotter_private.stamp_item();
+
+CREATE OR REPLACE FUNCTION spotter_private.announce_item(event text, item spotter_private.items) RETURNS bigint
+LANGUAGE sql
+RETURN spotter.emit('core', event, jsonb_build_object(
+    'id', item.id, 'studioId', item.studio_id, 'clientId', item.client_id, 'type', item.type,
+    'autoKey', item.auto_key, 'title', left(item.title, 1000), 'priority', item.priority,
+    'ownerIds', item.owner_ids, 'resolvedBy', item.resolved_by,
+    'resolution', spotter_private.resolution(item.resolved_by, item.resolution)
+));
+
+CREATE OR REPLACE FUNCTION spotter_private.announce_new_items() RETURNS trigger
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (SELECT FROM new_rows) AND spotter_private.has_subscribers('inbox_item_opened') THEN
+        PERFORM spotter_private.announce_item('inbox_item_opened', new_rows) FROM new_rows WHERE NOT new_rows.imported;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce_new AFTER INSERT ON spotter_private.items
+REFERENCING NEW TABLE AS new_rows
+FOR EACH STATEMENT EXECUTE FUNCTION spotter_private.announce_new_items();
+
+-- FULL JOIN rules out a nested loop, which a plan cached for one row would keep for 20,000.
+CREATE OR REPLACE FUNCTION spotter_private.record_item_changes() RETURNS trigger
+LANGUAGE plpgsql AS $$
+DECLARE
+    action jsonb := nullif(current_setting('spotter.action', TRUE), '');
+    heard text[];
+    announced bigint;
+BEGIN
+    IF NOT EXISTS (SELECT FROM new_rows) THEN
+        RETURN NULL;
+    END IF;
+    heard := ARRAY(
+        SELECT name FROM unnest('{inbox_item_opened,inbox_item_closed,inbox_item_reassigned}'::text[]) AS name
+        WHERE spotter_private.has_subscribers(name)
+    );
+    WITH changes AS MATERIALIZED (
+        SELECT
+            new_rows.studio_id, new_rows.id, found.change,
+            CASE WHEN found.event = ANY(heard) THEN found.event END AS event,
+            CASE WHEN found.event = ANY(heard) THEN new_rows::spotter_private.items END AS item
+        FROM new_rows
+        FULL JOIN old_rows ON old_rows.id = new_rows.id
+        CROSS JOIN LATERAL (
+            VALUES
+            (
+                new_rows.status = 'DONE' AND new_rows.resolved_by IS DISTINCT FROM old_rows.resolved_by,
+                'closed', CASE WHEN old_rows.status <> 'DONE' THEN 'inbox_item_closed' END
+            ),
+            (old_rows.status = 'DONE' AND new_rows.status <> 'DONE', 'reopened', 'inbox_item_opened'),
+            (new_rows.status = 'SNOOZED' AND new_rows.snoozed_until IS DISTINCT FROM old_rows.snoozed_until, 'snoozed', NULL),
+            (old_rows.status = 'SNOOZED' AND new_rows.status = 'OPEN', 'woken', 'inbox_item_opened'),
+            (
+                (old_rows.status = 'DONE') = (new_rows.status = 'DONE')
+                    AND (old_rows.owner_ids, old_rows.pinned_coach_ids) IS DISTINCT FROM (new_rows.owner_ids, new_rows.pinned_coach_ids),
+                'reassigned', CASE WHEN old_rows.owner_ids <> new_rows.owner_ids THEN 'inbox_item_reassigned' END
+            )
+        ) AS found (happened, change, event)
+        WHERE found.happened
+    ),
+
+    recorded AS (
+        INSERT INTO spotter_private.item_history (studio_id, item_id, at, change, actor, note)
+        SELECT studio_id, id, (SELECT spotter.now()), change, action ->> 'actor', action ->> 'note' FROM changes
+    )
+
+    SELECT count(spotter_private.announce_item(event, item)) INTO announced FROM changes WHERE event IS NOT NULL;
+    RETURN NULL;
+END $$;
+
+CREATE OR REPLACE TRIGGER announce_changed AFTER UPDATE ON spotter_private.items
+REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows
+FOR EACH STATEMENT EXECUTE FUNCTION spotter_private.record_item_changes();
