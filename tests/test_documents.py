@@ -5,7 +5,7 @@ import pytest
 
 from spotter import InvalidInput
 from spotter.coaching.library import Library
-from spotter.coaching.settings.automation import parse_settings
+from spotter.coaching.settings.parsing import parse_settings
 from spotter.documents import read_json
 
 
@@ -43,4 +43,4 @@ def test_millions_of_tiny_values_are_refused_before_they_are_built():
 
 def test_a_whole_number_in_settings_may_be_written_with_a_point():
     automation = {"studioId": "s1", "type": "INACTIVE", "tasks": [{"ordinal": 1.0}]}
-    assert list(parse_settings(automation, Library.load(None))[0].blocks) == [1]
+    assert list(parse_settings(automation, Library.load(None))[()].blocks) == [1]

@@ -44,6 +44,40 @@ def test_a_run_waits_then_branches(platform, cli):
     assert platform.sweep(ahead(3)).total.runs == 0
 
 
+def check(condition):
+    return {"id": "check", "type": "branch", "condition": condition, "else": None}
+
+
+def test_a_branch_reads_the_evidence_now_as_current(platform):
+    platform.add("clients", "c1", last_seen_at=ago(9))
+    platform.add("clients", "c2", last_seen_at=ago(8))
+    start(platform, PAUSE, check("current.days == 11 && evidence.days == 9"), CALL)
+    platform.drain(ahead(2))
+    assert platform.open_keys() == ["INACTIVE:c1:fx:call"]
+
+
+@pytest.mark.parametrize("before", [[], [PAUSE | {"value": 0}]])
+def test_a_preview_reads_current_as_the_sweep_does(platform, before):
+    platform.add("clients", "c1", last_seen_at=ago(9))
+    platform.add("clients", "c2", last_seen_at=ago(8))
+    nodes = [*before, check("current.days == 9"), CALL]
+    settings = {"studioId": "s1", "type": "INACTIVE", "flow": {"nodes": nodes}}
+    assert platform.spotter.preview(platform.conn, settings)["raised"] == 1
+    assert start(platform, *nodes).total.raised == 1
+
+
+def test_current_is_that_of_the_runs_own_event(platform):
+    platform.add("clients", "c1")
+    nodes = [PAUSE, check("current.startsOn != evidence.startsOn"), CALL]
+    platform.configure("SUBSCRIPTION_ASSIGNED", flow={"nodes": nodes})
+    for id in ("kept", "moved"):
+        platform.add("subscriptions", id)
+        platform.spotter.subscription_assigned(platform.conn, "s1", id)
+    platform.change("subscriptions", "moved", starts_at=ahead(5))
+    platform.drain(ahead(2))
+    assert platform.open_keys() == ["SUBSCRIPTION_ASSIGNED:moved:fx:call"]
+
+
 def test_task_nodes_choose_their_owners_and_follow_a_save(platform):
     platform.crowd(1)
     tasks = [

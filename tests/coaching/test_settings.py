@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from spotter import InvalidInput
 from spotter.coaching.library import Library
-from spotter.coaching.settings.automation import parse_settings
+from spotter.coaching.settings.parsing import parse_settings
 from spotter.coaching.settings.rows import SettingsRows
 from spotter.db.connection import connect
 from testbed.processes import wait_for_blocked
@@ -46,6 +46,12 @@ def flow(*nodes):
         ({"threshold": 3}, "threshold: unknown field"),
         ({"enabled": "no"}, "enabled: Input should be a valid boolean"),
         ({"thresholdValue": -1}, "thresholdValue: Input should be greater"),
+        ({"thresholdValue": 0}, "thresholdValue: must be above 0"),
+        ({"type": "TRAINING_PLAN_STALE", "tasks": [{"thresholdValue": 0}]}, "tasks[0].thresholdV"),
+        (
+            {"type": "NO_WORKOUT", "thresholdByFrequency": {"low": 3, "high": 0}},
+            "thresholdByFrequency.high: must be above 0",
+        ),
         ({"thresholdValue": 1e6}, "thresholdValue: must be at most 100 years"),
         ({"thresholdValue": float("nan")}, "thresholdValue: nan is not a JSON number"),
         ({"thresholdUnit": "weeks"}, "thresholdUnit: must be minutes, hours or days"),
@@ -142,7 +148,7 @@ def test_any_document_is_either_storable_or_refused_clearly(type, change):
         assert refusal.problems
     else:
         (row,) = json.loads(
-            SettingsRows.of(automations, {}, Library.load(None)).binds["automations"]
+            SettingsRows.of(automations.values(), {}, Library.load(None)).binds["automations"]
         )
         assert parse_settings(row["document"], Library.load(None)) == automations
 

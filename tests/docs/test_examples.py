@@ -37,12 +37,16 @@ def test_commands_and_queries(page, demo, cli, tmp_path):
         assert demo.rows(query)
 
 
-def test_the_flow(demo):
-    demo.add("programs", studio_id="demo1")
-    demo.spotter.save_automations(demo.conn, json.loads(blocks("settings.md", "json")[1]))
-    demo.sweep(ago(1.5))
-    demo.drain()
-    assert demo.open_keys() == ["NO_WORKOUT:c1:fx:owner"]
+@pytest.mark.parametrize(("workouts", "task"), [([20], "owner"), ([20, 10], "coach")])
+def test_the_flow(demo, workouts, task):
+    demo.add("programs", studio_id="demo1", updated_at=ago(25))
+    flow = json.loads(blocks("settings.md", "json")[1])
+    assert demo.spotter.save_automations(demo.conn, flow).warnings == []
+    demo.add("workout_logs", studio_id="demo1", completed_at=ago(workouts[0]))
+    demo.sweep(ago(17))  # The run starts as soon as the threshold has passed.
+    demo.add("workout_logs", studio_id="demo1", completed_at=ago(workouts[-1]))
+    demo.drain(ago(6))
+    assert demo.open_keys() == [f"NO_WORKOUT:c1:fx:{task}"]
 
 
 def test_the_back_end_examples(demo, dsn, capsys):

@@ -30,6 +30,7 @@ NODES = [
     {"id": "ask", "type": "branch", "condition": "client.id != ''"},
     {"id": "tell", "type": "message", "body": "Hello"},
     {"id": "rest", "type": "wait", "value": 1},
+    {"id": "still", "type": "branch", "condition": "current.days > 0"},
     {"id": "call", "type": "task"},
 ]
 SETTINGS = [

@@ -34,6 +34,7 @@ def test_a_preview_equals_the_save_and_sweep_that_follow(platform, seed):
             saved
         )
         coaches = preview.pop("coaches")
+        assert preview.pop("warnings") == saved.warnings
         assert preview == {name: getattr(done, name) for name in preview}
         assert Counter({coach["coachId"]: coach["after"] for coach in coaches}) == loads(
             platform, studio

@@ -1,18 +1,21 @@
 """The coaching half of the public API."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any
 
 from spotter.coaching.events.functions import EventFunctions
 from spotter.coaching.inbox.clients import Clients
 from spotter.coaching.inbox.items import Inbox
-from spotter.coaching.settings import saving
+from spotter.coaching.settings import saving, stored
 from spotter.coaching.sweep.run import Sweep, SweepOptions, SweepReport
 from spotter.coaching.transaction import Database
 from spotter.db.connection import Connection
 from spotter.tuning.preview import preview
 from spotter.tuning.why import why
+
+log = logging.getLogger("spotter.settings")
 
 
 class CoachingApi(EventFunctions, Inbox, Clients):
@@ -30,17 +33,28 @@ class CoachingApi(EventFunctions, Inbox, Clients):
         """Save one automation or a list, all or none. It waits for a sweep of those studios."""
         return saving.save(Database(conn, self.folder), settings)
 
+    def delete_automations(
+        self, conn: Connection, studio_id: str, types: Sequence[str] | None = None
+    ) -> saving.Deleted:
+        """Return a studio to the defaults of these types, or of all. Items follow, as in a save."""
+        return saving.delete(Database(conn, self.folder), str(studio_id), types)
+
     def export_automations(
-        self, conn: Connection, studio_ids: list[str] | None = None
+        self,
+        conn: Connection,
+        studio_ids: list[str] | None = None,
+        *,
+        warn: Callable[[str], None] = log.warning,
     ) -> list[Any]:
+        """`warn` is told of each studio and type that is left out because it is gone."""
         with Database(conn, self.folder).reading() as tx:
-            return saving.export(tx, studio_ids)
+            return stored.export(tx, studio_ids, warn)
 
     def effective_automations(
         self, conn: Connection, studio_ids: list[str] | None = None
     ) -> list[dict[str, Any]]:
         with Database(conn, self.folder).reading() as tx:
-            return saving.effective(tx, studio_ids)
+            return stored.effective(tx, studio_ids)
 
     def why(
         self,

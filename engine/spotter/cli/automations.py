@@ -1,17 +1,20 @@
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
 from spotter.cli import target
 from spotter.cli.output import json_option, print_json, print_rows, print_table, say
 
+_SHOWN_WARNINGS = 50
+
 
 @click.group()
 @target.target_options
 def automations() -> None:
-    """Save and show each studio's settings."""
+    """Save, show and delete each studio's settings."""
 
 
 @automations.command("import")
@@ -25,11 +28,32 @@ def import_(file: BinaryIO, as_json: bool) -> None:
     document = read_json(file)
     saved = target.spotter().save_automations(target.connection(), document)
     if as_json:
-        print_json(asdict(saved))
+        print_json(_with_paths(asdict(saved)))
     else:
+        _warn_of(saved.warnings)
         say(
             f"Automations saved: {saved.saved}. Items closed: {saved.closed}. "
             f"Items reassigned: {saved.reassigned}."
+        )
+
+
+@automations.command()
+@click.argument("studio")
+@click.argument("types", metavar="[TYPE]...", nargs=-1)
+@click.option("--all", "every", is_flag=True, help="Every type, in place of a list.")
+@json_option
+@target.target_options
+def delete(studio: str, types: tuple[str, ...], every: bool, as_json: bool) -> None:
+    """Return STUDIO to the defaults of each TYPE."""
+    if every == bool(types):
+        raise click.UsageError("give either the types, or --all")
+    done = target.spotter().delete_automations(target.connection(), studio, types or None)
+    if as_json:
+        print_json(asdict(done))
+    else:
+        say(
+            f"Automations deleted: {done.deleted}. Items closed: {done.closed}. "
+            f"Items reassigned: {done.reassigned}."
         )
 
 
@@ -39,7 +63,8 @@ def import_(file: BinaryIO, as_json: bool) -> None:
 @target.target_options
 def export(studios: tuple[str, ...]) -> None:
     """Print the stored automations in the form that `import` takes."""
-    print_json(target.spotter().export_automations(target.connection(), list(studios) or None))
+    spotter, chosen = target.spotter(), list(studios) or None
+    print_json(spotter.export_automations(target.connection(), chosen, warn=_warn))
 
 
 @automations.command("list")
@@ -75,8 +100,9 @@ def preview(file: BinaryIO, now: datetime | None, as_json: bool) -> None:
     document = read_json(file)
     result = target.spotter().preview(target.connection(), document, now=now)
     if as_json:
-        print_json(result)
+        print_json(_with_paths(result))
         return
+    _warn_of(result["warnings"])
     if changed := [coach for coach in result["coaches"] if coach["before"] != coach["after"]]:
         print_table(
             ("studio", "coach", "items now", "items after"),
@@ -86,3 +112,20 @@ def preview(file: BinaryIO, now: datetime | None, as_json: bool) -> None:
         "Would raise {raised:,} items, reopen {reopened:,}, close {closed:,} and reassign "
         "{reassigned:,}; start {runs:,} flow runs; and send {messages:,} messages.".format(**result)
     )
+
+
+def _with_paths(result: dict[str, Any]) -> dict[str, Any]:
+    return {**result, "warnings": [warning.as_json() for warning in result["warnings"]]}
+
+
+def _warn_of(warnings: Sequence[str]) -> None:
+    for warning in warnings[:_SHOWN_WARNINGS]:
+        _warn(warning)
+    if len(warnings) > _SHOWN_WARNINGS:
+        say(
+            f"These are the first {_SHOWN_WARNINGS} of {len(warnings):,}; --json has all.", err=True
+        )
+
+
+def _warn(warning: str) -> None:
+    say(f"Warning: {warning}", err=True)

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from spotter.coaching.library.sources import OWNER_SOURCES
-from spotter.coaching.settings.automation import parse_settings
+from spotter.coaching.settings.parsing import parse_settings
 from spotter.coaching.settings.saving import Change, check_change
+from spotter.coaching.settings.stored import stored_automations
+from spotter.coaching.settings.warnings import Warnings
 from spotter.coaching.sweep.apply import tend
 from spotter.coaching.sweep.batches import plan_jobs
 from spotter.coaching.sweep.forecast import forecast
@@ -20,9 +23,11 @@ Load = Counter[tuple[str, str]]
 
 def preview(tx: Transaction, document: Any) -> dict[str, Any]:
     """Covers the automations in `document`. It takes no lock and writes nothing."""
-    automations = parse_settings(document, tx.library)
-    tx.wait_for([*OWNER_SOURCES, *{tx.library.catalogue[each.type] for each in automations}])
-    change = check_change(tx, automations)
+    settings = parse_settings(document, tx.library, partial(stored_automations, tx))
+    warnings = Warnings(settings, tx.library)
+    triggers = {tx.library.catalogue[each.type] for each in settings.values()}
+    tx.wait_for([*OWNER_SOURCES, *warnings.sources, *triggers])
+    change = check_change(tx, settings)
     tally = Tally()
     shift: Load = Counter()
     studio_ids = sorted(change.by_studio)
@@ -42,6 +47,7 @@ def preview(tx: Transaction, document: Any) -> dict[str, Any]:
             }
             for key in sorted(before.keys() | shift.keys())
         ],
+        "warnings": warnings.complete(tx),
     }
 
 

@@ -1,4 +1,5 @@
 {% from 'coaching/flows/walk.sql' import listed_runs, unfinished, walk %}
+{% from 'coaching/fragments/candidates.sql' import candidates %}
 {% from 'coaching/fragments/owners.sql' import owners %}
 {% from 'coaching/fragments/rules.sql' import effective_rules, one_type, settings_table %}
 {% from 'coaching/fragments/selection.sql' import selected_studios %}
@@ -43,6 +44,17 @@ UPDATE spotter_private.runs AS run
 SET due_at = {{ bind.now }}::timestamptz + interval '5 minutes', note = {{ bind.error }}
 FROM listed_runs AS failed
 WHERE run.studio_id = failed.studio_id AND run.id = failed.id
+
+-- name: current
+-- The evidence that the matcher gives now for the selected trainees, whether or not they match.
+WITH
+{{ candidates(trigger, selection) }}
+
+SELECT DISTINCT ON (judged.studio_id, judged.entity) judged.studio_id, judged.entity, judged.evidence
+FROM (
+    {{ matcher(trigger) }}
+) AS judged
+ORDER BY judged.studio_id, judged.entity, judged.block
 
 -- name: forecast
 -- What `advance.sql` would write for runs that are not stored, and who would own their items.

@@ -56,7 +56,7 @@ legs AS MATERIALIZED (
                 'lastSeenAt', {{ in_utc('trainee.last_seen_at') }},
                 'createdAt', {{ in_utc('trainee.created_at') }}
             ),
-            'metadata', run.metadata, 'evidence', run.evidence
+            'metadata', run.metadata, 'evidence', run.evidence, 'current', run.evidence
         ) END AS branch_scope
     FROM listed_runs AS run
     CROSS JOIN {{ trainee_of('run') }} AS trainee
@@ -88,10 +88,16 @@ steps AS NOT MATERIALIZED (
 )
 {%- endmacro %}
 
-{# The runs that can go on at once, each as `run`, with the condition of the branch that it is at. #}
+{#
+The runs that can go on at once, each as `run`, with the condition of the branch that it is at.
+One that has waited comes with its `subject`, since the `current` in its scope is out of date.
+#}
 {% macro unfinished(run) %}
 (
-    SELECT jsonb_agg(jsonb_build_object('run', {{ code(run) }}, 'condition', condition, 'scope', branch_scope))
+    SELECT jsonb_agg(jsonb_build_object(
+        'run', {{ code(run) }}, 'condition', condition, 'scope', branch_scope,
+        'subject', CASE WHEN waited THEN ARRAY[studio_id, client_id, entity] END
+    ))
     FROM legs WHERE next_due_at <= {{ bind.now }}::timestamptz
 )
 {%- endmacro %}

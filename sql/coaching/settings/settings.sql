@@ -5,9 +5,30 @@
 
 -- name: documents
 -- The automations of the named studios, or of all, as they were written.
-SELECT document FROM spotter_private.automations
+SELECT studio_id, type, document FROM spotter_private.automations
 WHERE {{ bind.studio_ids }}::text[] IS NULL OR studio_id = ANY({{ bind.studio_ids }})
 ORDER BY studio_id, type
+
+-- name: unknown_in_coaches
+-- Those of the named ids that are no active coach's.
+SELECT * FROM jsonb_to_recordset({{ bind.named }}::jsonb) AS named (studio_id text, id text)
+EXCEPT
+SELECT studio_id, id FROM {{ source('coaches') }} AS coach
+WHERE studio_id = ANY({{ bind.studio_ids }}::text[]) AND active
+
+-- name: unknown_in_subscriptions
+-- Those that are no plan's. A plan is known only by its subscriptions.
+SELECT * FROM jsonb_to_recordset({{ bind.named }}::jsonb) AS named (studio_id text, id text)
+EXCEPT
+SELECT studio_id, plan_id FROM {{ source('subscriptions') }} AS held
+WHERE studio_id = ANY({{ bind.studio_ids }}::text[])
+
+-- name: unknown_in_form_templates
+-- Those that are no form's.
+SELECT * FROM jsonb_to_recordset({{ bind.named }}::jsonb) AS named (studio_id text, id text)
+EXCEPT
+SELECT studio_id, id FROM {{ source('form_templates') }} AS form
+WHERE studio_id = ANY({{ bind.studio_ids }}::text[])
 
 -- name: effective
 -- What is in force: a row for each block, with every default filled in.

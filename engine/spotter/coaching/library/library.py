@@ -91,6 +91,10 @@ class Library:
         plans = {"subscriptions"} if trigger.needs_plan else set()
         return sources.OWNER_SOURCES | plans | self._renderer.file(trigger.matcher).sources
 
+    def mentions(self, trigger: TriggerType, column: str) -> bool:
+        """Whether a type's matcher may read this column of `candidates`."""
+        return column in self._renderer.file(trigger.matcher).text
+
     def is_edited(self, trigger: TriggerType) -> bool:
         facts = self._renderer.file(trigger.matcher).facts
         files = {f"{trigger.matcher}.sql", *(f"facts/{fact}.sql" for fact in facts)}

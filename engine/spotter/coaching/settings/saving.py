@@ -1,24 +1,26 @@
-"""Saving, exporting and listing automations."""
+"""Saving and deleting automations, and bringing their live items in line."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import psycopg
 
 from spotter.coaching.library import Library
-from spotter.coaching.library.catalogue import as_parameter
 from spotter.coaching.library.sources import OWNER_SOURCES
-from spotter.coaching.selection import Selection
-from spotter.coaching.settings.automation import Automation, parse_settings, refuse
+from spotter.coaching.settings.automation import Automation, Key
+from spotter.coaching.settings.parsing import Settings, parse_settings, refuse
 from spotter.coaching.settings.rows import RemovedBlocks, SettingsRows
-from spotter.coaching.studios import as_text, find_studios, live_studios
+from spotter.coaching.settings.stored import stored_automations
+from spotter.coaching.settings.warnings import Warnings
+from spotter.coaching.studios import find_studios
 from spotter.coaching.tally import Tally
 from spotter.coaching.transaction import Database, Transaction
-from spotter.errors import Problem
+from spotter.errors import InvalidInput, NotFound, Problem
 
+Result = TypeVar("Result")
 _STUDIOS_PER_STATEMENT = 200
 
 
@@ -27,15 +29,33 @@ class Saved:
     saved: int
     closed: int
     reassigned: int
+    warnings: list[Problem]
+
+
+@dataclass(frozen=True)
+class Deleted:
+    deleted: int
+    closed: int
+    reassigned: int
 
 
 @dataclass(frozen=True)
 class Change:
-    """Automations that were checked against the database, and the blocks they remove."""
+    """Automations that replace the stored ones, and the blocks they remove."""
 
     library: Library
     by_studio: dict[str, list[Automation]]
     removed: RemovedBlocks
+
+    @classmethod
+    def of(
+        cls, automations: Iterable[Automation], stored: Mapping[Key, Automation], library: Library
+    ) -> "Change":
+        change = cls(library, defaultdict(list), {})
+        for new in automations:
+            change.by_studio[new.studio_id].append(new)
+            change.removed[new.key] = _removed_blocks(stored.get(new.key), new)
+        return change
 
     def rows(self, studio_ids: Sequence[str]) -> SettingsRows:
         chosen = (automation for studio in studio_ids for automation in self.by_studio[studio])
@@ -48,76 +68,94 @@ class Change:
 
 
 def save(db: Database, document: Any) -> Saved:
-    """Save all or none, and bring the automations' live items in line."""
+    """Save all or none."""
+
+    def stored_in(studio_ids: Collection[str]) -> Mapping[Key, Automation]:
+        with db.writing() as tx:
+            return stored_automations(tx, studio_ids)
+
+    def store(tx: Transaction) -> Saved:
+        studio_ids = sorted({each.studio_id for each in settings.values()})
+        tx.wait_for([*OWNER_SOURCES, *warnings.sources], studio_ids)
+        tx.require(OWNER_SOURCES)
+        tally = _replace(tx, check_change(tx, settings), keep=True)
+        return Saved(len(settings), tally.closed, tally.reassigned, warnings.complete(tx))
+
     with db.writing() as tx:
         library = tx.library
-    automations = parse_settings(document, library)  # This can take long, so nothing is held.
-    # A host that changes one item and then reopens another takes our locks in the other order.
-    with suppress(psycopg.errors.DeadlockDetected):
-        return _store(db, automations)
-    return _store(db, automations)
+    settings = parse_settings(document, library, stored_in)  # It can take long, so nothing is held.
+    warnings = Warnings(settings, library)
+    return _write(db, store)
 
 
-def _store(db: Database, automations: list[Automation]) -> Saved:
-    tally = Tally()
-    with db.writing() as tx:
-        tx.wait_for(OWNER_SOURCES, sorted({each.studio_id for each in automations}))
+def delete(db: Database, studio_id: str, types: Sequence[str] | None) -> Deleted:
+    """Return a studio to the defaults of some types, or of all."""
+    if isinstance(types, str):
+        raise InvalidInput("give a list of types")
+
+    def forget(tx: Transaction) -> Deleted:
+        tx.wait_for(OWNER_SOURCES, [studio_id])
         tx.require(OWNER_SOURCES)
-        for rows in check_change(tx, automations).in_batches():
-            binds = rows.binds
-            tx.query("coaching/settings/settings#forget").run(**binds)
-            tx.query("coaching/settings/settings#store").run(**binds)
-            tx.query("coaching/flows/flows#store").run(**binds)
-            tally.add(tx.query("coaching/settings/settings#resettle").row(**binds))
-    return Saved(len(automations), tally.closed, tally.reassigned)
+        stored = stored_automations(tx, [studio_id])
+        if not stored and not find_studios(tx, [studio_id]):
+            raise NotFound(f"there is no studio {studio_id!r}")
+        library = tx.library
+        chosen = library.catalogue if types is None else {library.trigger(t).type for t in types}
+        # An automation with no fields stands for the defaults.
+        defaults = [
+            Automation.model_validate({"studioId": studio_id, "type": type})
+            for _, type in stored
+            if type in chosen
+        ]
+        tally = _replace(tx, Change.of(defaults, stored, library), keep=False)
+        return Deleted(len(defaults), tally.closed, tally.reassigned)
+
+    return _write(db, forget)
 
 
-def check_change(tx: Transaction, automations: list[Automation]) -> Change:
-    by_studio = defaultdict(list)
-    for automation in automations:
-        by_studio[automation.studio_id].append(automation)
-    known = find_studios(tx, by_studio)
-    stored = {(old["studioId"], old["type"]): old for old in export(tx, list(by_studio))}
-    problems: list[str] = []
-    removed: RemovedBlocks = {}
-    for position, automation in enumerate(automations):
-        key = (automation.studio_id, automation.type)
-        if automation.studio_id not in known:
-            problems.append(
-                Problem((position, "studioId"), f"there is no studio {automation.studio_id!r}")
-            )
-        removed[key] = _removed_blocks(stored.get(key, {}), automation)
-        if removed[key] and any(block.ordinal is None for block in automation.tasks or ()):
+def check_change(tx: Transaction, settings: Settings) -> Change:
+    studio_ids = {automation.studio_id for automation in settings.values()}
+    known = find_studios(tx, studio_ids)
+    change = Change.of(settings.values(), stored_automations(tx, studio_ids), tx.library)
+    problems = []
+    for at, automation in settings.items():
+        if (studio := automation.studio_id) not in known:
+            problems.append(Problem((*at, "studioId"), f"there is no studio {studio!r}"))
+        unnumbered = any(block.ordinal is None for block in automation.tasks or ())
+        if change.removed[automation.key] and unnumbered:
             problems.append(
                 Problem(
-                    (position, "tasks"),
+                    (*at, "tasks"),
                     "this removes a block, so each one left needs its `ordinal`; "
                     "otherwise it could take over the items of another",
                 )
             )
     refuse(problems)
-    return Change(tx.library, by_studio, removed)
+    return change
 
 
-def export(tx: Transaction, studio_ids: list[str] | None = None) -> list[Any]:
-    rows = tx.query("coaching/settings/settings#documents").rows(studio_ids=as_text(studio_ids))
-    return [row.document for row in rows]
+def _write(db: Database, work: Callable[[Transaction], Result]) -> Result:
+    # A host that changes one item and then reopens another takes our locks in the other order.
+    with suppress(psycopg.errors.DeadlockDetected), db.writing() as tx:
+        return work(tx)
+    with db.writing() as tx:
+        return work(tx)
 
 
-def effective(tx: Transaction, studio_ids: list[str] | None = None) -> list[dict[str, Any]]:
-    """What is in force: a row for each block, with every default filled in."""
-    tx.wait_for(["studios"])
-    studios = Selection(live_studios(tx, studio_ids))
-    query = tx.query("coaching/settings/settings#effective", None, studios)
-    return [
-        {**row._asdict(), "enabled": row.enabled and row.type in tx.library.triggers}
-        for row in query.rows(catalogue=as_parameter(tx.library.catalogue.values()))
-    ]
+def _replace(tx: Transaction, change: Change, *, keep: bool) -> Tally:
+    tally = Tally()
+    for rows in change.in_batches():
+        binds = rows.binds
+        tx.query("coaching/settings/settings#forget").run(**binds)
+        if keep:
+            tx.query("coaching/settings/settings#store").run(**binds)
+            tx.query("coaching/flows/flows#store").run(**binds)
+        tally.add(tx.query("coaching/settings/settings#resettle").row(**binds))
+    return tally
 
 
-def _removed_blocks(old: dict[str, Any], new: Automation) -> set[int]:
+def _removed_blocks(old: Automation | None, new: Automation) -> set[int]:
     """A switch to or from a flow removes nothing. An automation with no blocks is block 0."""
-    if old.get("flow") or new.flow:
+    if new.flow or (old and old.flow):
         return set()
-    before = Automation.model_validate(old).blocks if old else {}
-    return set(before or [0]) - set(new.blocks or [0])
+    return set((old and old.blocks) or [0]) - set(new.blocks or [0])

@@ -58,7 +58,8 @@ def forecast(
             tally.messages += row.announced
     tally.closed = len(result.closed_ids)
     first_steps = tx.query("coaching/flows/flows#forecast", trigger, injected=injected)
-    for leg in walk(first_steps, f"[{','.join(runs)}]" if runs else None, **values):
+    listed = f"[{','.join(runs)}]" if runs else None
+    for leg in walk(tx, trigger, first_steps, listed, **values):
         tally.messages += leg.messages
         for studio_id, owner_ids in leg.owners or ():
             tally.raised += 1

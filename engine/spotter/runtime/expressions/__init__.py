@@ -5,6 +5,7 @@ from spotter.runtime.expressions.compiling import (
     compile_condition,
     compile_template,
     condition_names,
+    condition_paths,
     template_names,
 )
 from spotter.runtime.expressions.values import ExpressionError
@@ -15,5 +16,6 @@ __all__ = [
     "compile_condition",
     "compile_template",
     "condition_names",
+    "condition_paths",
     "template_names",
 ]

@@ -60,9 +60,15 @@ def compile_template(template: Any) -> Callable[[Scope], Any]:
 
 def condition_names(text: str) -> set[str]:
     """What a valid condition reads from its scope."""
-    from spotter.runtime.expressions.parser import names  # Loads lark.
+    return {path[0] for path in condition_paths(text)}
 
-    return names(text)
+
+@lru_cache(maxsize=4096)
+def condition_paths(text: str) -> frozenset[tuple[str, ...]]:
+    """The same names, each also with any field that is read from it."""
+    from spotter.runtime.expressions.parser import paths  # Loads lark.
+
+    return frozenset(paths(text))
 
 
 def template_names(template: Any) -> set[str]:

@@ -52,10 +52,18 @@ def parse(text: str) -> Evaluate:
         raise ExpressionError(f"unexpected {text[at : at + 20]!r} at character {at + 1}") from None
 
 
-def names(text: str) -> set[str]:
-    """What a valid expression reads from its scope."""
-    found = _parser().parse(text).find_data("name")
-    return {str(node.children[0]) for node in found} - _LITERALS.keys()
+def paths(text: str) -> set[tuple[str, ...]]:
+    """Each name that a valid expression reads from its scope, alone and with its first field."""
+    found: set[tuple[str, ...]] = set()
+    for node in _parser().parse(text).iter_subtrees():
+        parts: list[Any] = node.children
+        if node.data == "name":
+            found.add((str(parts[0]),))
+        elif node.data == "path":
+            start, step = parts[0], _step(parts[1], 0)
+            if start.data == "name" and isinstance(step, str):
+                found.add((str(start.children[0]), step))
+    return {path for path in found if path[0] not in _LITERALS}
 
 
 @cache

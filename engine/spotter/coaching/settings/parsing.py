@@ -1,0 +1,73 @@
+"""Reading a settings document, and refusing it with every mistake at once."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from spotter.coaching.library import Library
+from spotter.coaching.settings.automation import Automation, Key
+from spotter.coaching.settings.bounds import breaches
+from spotter.documents import require_storable
+from spotter.errors import InvalidInput, NotFound, Problem, Steps
+from spotter.validation import problems_in
+
+_SHOWN_PROBLEMS = 50
+
+Settings = dict[Steps, Automation]
+"""A document's automations, each by its place in it."""
+StoredIn = Callable[[Collection[str]], Mapping[Key, Automation]]
+"""Finds the automations that some studios have now."""
+
+
+def parse_settings(
+    document: Any, library: Library, stored_in: StoredIn = lambda studio_ids: {}
+) -> Settings:
+    """Check one automation or a list of them. A value that is stored may stay out of bounds."""
+    require_storable(document, "the settings")
+    listed = isinstance(document, list)
+    settings: Settings = {}
+    seen: set[Key] = set()
+    problems: list[Problem] = []
+    for position, entry in enumerate(document if listed else [document]):
+        at: Steps = (position,) if listed else ()
+        try:
+            automation = Automation.model_validate(entry)
+            automation.type = library.trigger(automation.type).type
+        except ValidationError as error:
+            problems += problems_in(error, entry, *at)
+        except NotFound as error:
+            problems.append(Problem((*at, "type"), str(error)))
+        else:
+            problems += (Problem((*at, *path), text) for path, text in automation.problems())
+            if automation.key in seen:
+                twice = f"{automation.type} of studio {automation.studio_id!r} appears twice"
+                problems.append(Problem(at, twice))
+            seen.add(automation.key)
+            settings[at] = automation
+        if len(problems) > _SHOWN_PROBLEMS:
+            break
+    problems += _new_breaches(settings, library, stored_in)
+    refuse(sorted(problems, key=lambda problem: (problem.path or ())[: int(listed)]))
+    return settings
+
+
+def refuse(problems: list[Problem]) -> None:
+    if problems:
+        more = ["... and more"] if len(problems) > _SHOWN_PROBLEMS else []
+        raise InvalidInput(
+            "the settings are wrong; nothing was saved", [*problems[:_SHOWN_PROBLEMS], *more]
+        )
+
+
+def _new_breaches(settings: Settings, library: Library, stored_in: StoredIn) -> Iterator[Problem]:
+    found = {
+        at: own for at, automation in settings.items() if (own := [*breaches(automation, library)])
+    }
+    stored = stored_in({settings[at].studio_id for at in found}) if found else {}
+    for at, own in found.items():
+        old = stored.get(settings[at].key)
+        kept = [(each.message, each.cause) for each in breaches(old, library)] if old else []
+        for breach in own:
+            if (breach.message, breach.cause) not in kept:
+                yield Problem((*at, *breach.path), breach.message)
