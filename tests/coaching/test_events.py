@@ -338,11 +338,7 @@ def test_scheduled_forms_are_raised_in_batches_until_none_is_left(forms):
 def test_item_events_are_written_only_for_a_subscriber(platform, tmp_path):
     platform.crowd(1)
     platform.sweep()
-    (tmp_path / "config.json").write_text(
-        """{"slug": "audit", "label": "Audit", "description": "Listens.",
-        "subscribedCoreEvents": ["core:inbox_item_opened", "core:inbox_item_closed"]}"""
-    )
-    platform.spotter.install_app(platform.conn, tmp_path)
+    platform.listen(tmp_path, "inbox_item_opened", "inbox_item_closed")
     platform.act("snooze", "INACTIVE:c1", ahead(1))
     platform.act("close", "INACTIVE:c1")
     platform.change("clients", "c1", last_seen_at=ago(8))

@@ -1,6 +1,7 @@
 """A host platform to fill and sweep, with short defaults for everything a test does not name."""
 
 import itertools
+import json
 from datetime import UTC, datetime, timedelta
 
 from psycopg.rows import dict_row
@@ -152,12 +153,33 @@ class Platform:
     def open_keys(self, type=None):
         return [key for key, status in self.statuses(type).items() if status == "OPEN"]
 
-    def act(self, action, key, *arguments):
+    def act(self, action, key, *arguments, **by):
         """Do what a coach does: close, snooze, reopen or reassign."""
         item = self.item(key)
         return getattr(self.spotter, f"{action}_item")(
-            self.conn, item["studio_id"], item["id"], *arguments
+            self.conn, item["studio_id"], item["id"], *arguments, **by
         )
+
+    def listen(self, folder, *events):
+        """Install an app that subscribes to core events, which are written only then."""
+        manifest = {"slug": "audit", "label": "Audit", "description": "Listens."}
+        manifest["subscribedCoreEvents"] = [f"core:{name}" for name in events]
+        (folder / "config.json").write_text(json.dumps(manifest))
+        self.spotter.install_app(self.conn, folder)
+
+    def events(self):
+        rows = self.rows("SELECT * FROM spotter.events ORDER BY id")
+        return [(row["event_identifier"], row["data"]) for row in rows]
+
+    def resolutions(self, type=None):
+        return {item["auto_key"]: item["resolution"] for item in self.items(type)}
+
+    def reason(self, type, client_id="c1", now=NOW):
+        return self.spotter.why(self.conn, "s1", client_id, type=type, now=now)[0]["reason"]
+
+    def remove(self, table, id):
+        delete = SQL("DELETE FROM spotter_source.{} WHERE id = %s").format(Identifier(table))
+        self.conn.execute(delete, [id])
 
     def messages(self):
         return self.rows("SELECT * FROM spotter.messages ORDER BY client_id, created_at, body")

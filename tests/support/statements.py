@@ -11,7 +11,7 @@ import json
 import re
 import sys
 from collections import Counter
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from datetime import UTC, datetime, timedelta
 from io import StringIO
 from pathlib import Path
@@ -24,6 +24,7 @@ from spotter.db import templates
 from spotter.db.connection import connect
 from spotter.db.statement import Statement
 from testbed.server import Server
+from tests.support.platform import write_overrides
 
 TELL = {"notify": True, "notifyBody": "Hello"}
 NODES = [
@@ -39,9 +40,10 @@ SETTINGS = [
     {"studioId": "demo1", "type": "SUBSCRIPTION_ASSIGNED", "thresholdValue": 1},
     *(
         {"studioId": "demo1", "type": type}
-        for type in ("FORM_SENT", "FORM_FEEDBACK_SENT", "FORM_FILLED_OVERDUE")
+        for type in ("FORM_SENT", "FORM_FEEDBACK_SENT", "FORM_FILLED_OVERDUE", "MILESTONE")
     ),
 ]
+MILESTONE = (templates.SQL_ROOT / "matchers" / "milestone.sql").read_text()
 HISTORY = """studio_id,client_id,key,type,entity,status,created_at
 demo1,c1,old,INACTIVE,c1,DONE,2020-01-01T00:00Z
 """
@@ -49,12 +51,13 @@ demo1,c1,old,INACTIVE,c1,DONE,2020-01-01T00:00Z
 
 def tour(dsn, folder):
     def command(line):
-        with redirect_stdout(StringIO()), suppress(SystemExit):
+        with redirect_stdout(StringIO()), redirect_stderr(StringIO()), suppress(SystemExit):
             cli.main([*line.format(folder).split(), "--dsn", dsn], standalone_mode=False)
 
     (folder / "settings.json").write_text(json.dumps(SETTINGS))
     (folder / "history.csv").write_text(HISTORY)
     (folder / "catalogue.toml").write_text("[FORM_FILLED_OVERDUE]")
+    write_overrides(folder, matchers__milestone=MILESTONE + "\n-- A DBA's copy.\n")
     command("migrate")
     command("demo --studios 2 --trainees 60")
     for line in (
