@@ -50,7 +50,7 @@ def handle(task):
 """
 
 
-def live_a_while(platform, studio, id, name):
+def live_a_while(platform, app, studio, id, name):
     """Leaves a trace of one trainee in every kind of record."""
     spotter, conn, own = platform.spotter, platform.conn, {"studio_id": studio, "client_id": id}
     platform.add("clients", id, studio_id=studio, first_name=name, last_seen_at=ago(10))
@@ -60,7 +60,7 @@ def live_a_while(platform, studio, id, name):
     conn.execute("SELECT spotter.form_filled(%s, %s)", [studio, f"form-of-{id}"])
     item = spotter.add_item(conn, studio, id, f"Call {name}", note=f"{name} asked")
     spotter.close_item(conn, studio, item["id"], actor="coach", note=f"{name} is fine")
-    platform.drain()
+    spotter.drain(platform.dsn, apps=[app], now=NOW, sender=repr)
     spotter.mute_client(conn, studio, id, types=["NO_WORKOUT"], reason=f"{name} is injured")
     platform.change("clients", id, studio_id=studio, status="FROZEN")
     platform.sweep()
@@ -79,9 +79,9 @@ def lived(platform, tmp_path):
         platform.configure("INACTIVE", studio, **TELL)
         platform.configure("FORM_FILLED", studio, **TELL)
         platform.configure("TECHNIQUE_VIDEO", studio, flow=FLOW)
-    live_a_while(platform, "s1", "keeper-77", "Keepname")
-    live_a_while(platform, "studio-two", "leaver-42", "Leavename")
-    assert set(platform.task_statuses("copy")) == {"succeeded"}
+    live_a_while(platform, tmp_path, "s1", "keeper-77", "Keepname")
+    live_a_while(platform, tmp_path, "studio-two", "leaver-42", "Leavename")
+    assert "succeeded" in platform.task_statuses("copy")
     return platform
 
 

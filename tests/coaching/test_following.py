@@ -107,7 +107,7 @@ def test_a_visit_is_a_recovery_and_a_raised_threshold_is_not(lapsed):
 def test_the_item_of_a_block_that_is_removed_is_closed_by_settings(lapsed):
     lapsed.configure("INACTIVE", tasks=[{}, {"thresholdValue": 9}])
     lapsed.sweep()
-    lapsed.configure("INACTIVE", tasks=[{}])
+    lapsed.configure("INACTIVE", tasks=[{"ordinal": 0}])
     assert lapsed.resolutions() == {KEY: None, f"{KEY}:t1": "settings"}
 
 

@@ -21,16 +21,30 @@ AT = f"--now={NOW.isoformat()}"
 
 
 def test_a_sweep_that_finds_nothing_new_writes_nothing(platform):
+    def row_versions():
+        tables = """SELECT tablename FROM pg_tables
+            WHERE schemaname = 'spotter_private' AND tablename <> 'sweeps'"""
+        versions = "SELECT xmin::text, xmax::text, ctid::text FROM spotter_private.{} ORDER BY ctid"
+        return {
+            table: platform.rows(versions.format(table))
+            for (table,) in platform.conn.execute(tables).fetchall()
+        }
+
     platform.crowd(1000)
+    platform.configure("INACTIVE", notify=True, notifyBody="Hi")
     platform.sweep()
-    versions = (
-        "SELECT id, xmin::text, xmax::text, ctid::text FROM spotter_private.items ORDER BY id"
-    )
-    before = platform.rows(versions)
-    for hour in range(1, 24):
-        platform.sweep(ahead(hours=hour), types=["INACTIVE"])
-    assert len(before) == 1000
-    assert platform.rows(versions) == before
+    platform.change("clients", "c2", status="FROZEN")
+    platform.change("clients", "c3", deleted_at=NOW)
+    platform.remove("clients", "c4")
+    platform.change("clients", "c5", last_seen_at=ago(12))
+    platform.act("snooze", "INACTIVE:c6", ahead(9))
+    platform.spotter.mute_client(platform.conn, "s1", "c7")
+    platform.sweep()
+    before = row_versions()
+    for hour in (1, 2, 15, 23):
+        platform.sweep(ahead(hours=hour))
+    assert len(before["items"]) == 1000 and len(before["absences"]) == 2
+    assert row_versions() == before
     assert platform.spotter.add_item(platform.conn, "s1", "c1", "Next")["id"] == 1001
 
 
