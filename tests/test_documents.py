@@ -1,4 +1,6 @@
 import io
+import json
+import re
 import tracemalloc
 
 import pytest
@@ -7,6 +9,8 @@ from spotter import InvalidInput
 from spotter.coaching.library import Library
 from spotter.coaching.settings.parsing import parse_settings
 from spotter.documents import read_json
+from spotter.runtime.manifest_checks import check_manifest
+from tests.support.docs import ROOT
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -18,9 +22,13 @@ def test_json_is_read_as_windows_saves_it(encoding):
     ("content", "cause"),
     [
         (b" \n", "is empty"),
-        (b'{"a": 1,\n}', "no comma before a closing bracket.*line"),
-        (b"[1, ]", "no comma before a closing bracket"),
-        (b"// Ours\n{}", "no comments.*line 1"),
+        ('{"שם": 1,\n "עוד": }'.encode(), "a value is missing.*line 2 column 9"),
+        (b"[1,, 2]", "a value is missing"),
+        (b"[1 2]", "missing a comma.*column 4"),
+        (b"# Ours\n{}", "start a comment with //.*line 1"),
+        (b'{"a": 1, /* again */ "a": 2}', "'a' appears twice"),
+        (b"// Deep\n" + b"[" * 65 + b"1," + b"]" * 65, "nested more than 64"),
+        (b"// Deeper\n" + b"[" * 5000, "nested more than 64"),
         ("{“a”: 1}".encode(), "straight double quotes"),
         ('{"name": "דנה"}'.encode("cp1255"), "save it as UTF-8"),
     ],
@@ -41,6 +49,72 @@ def test_millions_of_tiny_values_are_refused_before_they_are_built():
         tracemalloc.stop()
 
 
-def test_a_whole_number_in_settings_may_be_written_with_a_point():
-    automation = {"studioId": "s1", "type": "INACTIVE", "tasks": [{"ordinal": 1.0}]}
-    assert list(parse_settings(automation, Library.load(None))[()].blocks) == [1]
+def test_comments_and_trailing_commas_are_passed_over_outside_of_text():
+    content = b'// Ours\r\n{"url": "http://a/*b*/,]", /* two */ "list": [1, 2,], } // End'
+    assert read_json(io.BytesIO(content)) == {"url": "http://a/*b*/,]", "list": [1, 2]}
+
+
+def stored(**fields):
+    automation = {"studioId": "s1", "type": "INACTIVE", **fields}
+    return parse_settings(automation, Library.load(None))[()].document()
+
+
+def waiting(**fields):
+    return {"nodes": [{"id": "a", "type": "wait", **fields}]}
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ({"type": " inactive\u00a0"}, {"type": "INACTIVE"}),
+        ({"assigneeMode": "Owner "}, {"assigneeMode": "OWNER"}),
+        ({"studioId": 42, "planIds": [7]}, {"studioId": "42", "planIds": ["7"]}),
+        ({"enabled": "FALSE", "notify": "yes"}, {"enabled": False, "notify": True}),
+        ({"enabled": 0, "notify": "1"}, {"enabled": False, "notify": True}),
+        ({"thresholdValue": " 4.5"}, {"thresholdValue": 4.5}),
+        ({"thresholdValue": "4,5"}, {"thresholdValue": 4.5}),
+        ({"thresholdValue": "0.125"}, {"thresholdValue": 0.125}),
+        (
+            {"tasks": [{"ordinal": 1.0}, {"ordinal": "2"}]},
+            {"tasks": [{"ordinal": n} for n in (1, 2)]},
+        ),
+        ({"flow": waiting(type="Wait ", value="2")}, {"flow": waiting(value=2)}),
+    ],
+)
+def test_settings_as_people_type_them_are_stored_clean(typed, clean):
+    assert json.dumps(stored(**typed)) == json.dumps(stored(**clean))
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ({"thresholdValue": "1,200"}, "thresholdValue: '1,200' may mean thousands or a fraction"),
+        ({"thresholdValue": "1.200"}, "thousands or a fraction"),
+        ({"thresholdValue": "1e999"}, "finite"),
+        ({"thresholdValue": "7 days"}, "valid number"),
+        ({"thresholdValue": True}, "valid number"),
+        ({"enabled": 2}, "valid boolean"),
+        ({"tasks": [{"ordinal": "1.5"}]}, "valid integer"),
+        ({"flow": waiting(type="Wait", value="")}, "flow.nodes[0].value: "),
+    ],
+)
+def test_what_has_no_one_meaning_is_refused(typed, cause):
+    with pytest.raises(InvalidInput, match=re.escape(cause)):
+        stored(**typed)
+
+
+def test_a_manifest_as_people_type_it_is_stored_clean():
+    clean = typed = (ROOT / "examples/checkins/config.json").read_text()
+    for old, new in {
+        '"interval": 6': '"interval": "6"',
+        '"timeoutSeconds": 60': '"timeoutSeconds": "60", // A minute',
+        '"runtime"': '" Runtime"',
+        '"schedule"': '"SCHEDULE"',
+        '"cron"': '"cron "',
+        '"hours"': '"Hours"',
+        '"2"': "2",
+    }.items():
+        assert old in typed
+        typed = typed.replace(old, new)
+    first, second = (check_manifest(read_json(io.BytesIO(t.encode()))) for t in (clean, typed))
+    assert first.as_json() == second.as_json()

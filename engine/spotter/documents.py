@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, BinaryIO
 
+import rapidjson
+
 from spotter.errors import InvalidInput, Problem, Steps
 
 MAX_FILE_BYTES = 64 * 2**20
@@ -14,17 +16,38 @@ MAX_NESTING = 64
 MAX_VALUES = 3_000_000
 
 _UNSTORABLE_TEXT = re.compile("[\0\ud800-\udfff]")
-# What people type that JSON does not allow, by the text at which parsing stopped.
+# What else people type that JSON does not allow, by the text at which parsing stopped.
 _SLIPS = {
-    r"/[/*]|#": "JSON has no comments",
-    r",?\s*[\]}]": "a value is missing, or else there must be no comma before a closing bracket",
-    r"['‘’“”]": "JSON takes only straight double quotes",
-    r"```": "remove the Markdown fence",
+    "#": "start a comment with //",
+    "['‘’“”]": "JSON takes only straight double quotes",
+    "```": "remove the Markdown fence",
+    r"[,\]}]": "a value is missing, or a bracket is out of place",
 }
 
 
+class _Decoder(rapidjson.Decoder):
+    """Takes each object as a list of pairs, to see a repeated field."""
+
+    def start_object(self) -> list[tuple[str, Any]]:
+        return []
+
+    def end_object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
+        for name, value in pairs:
+            if name in fields:
+                raise ValueError(f"the field {name!r} appears twice in one object")
+            fields[name] = value
+        return fields
+
+
+_decode = _Decoder(parse_mode=rapidjson.PM_COMMENTS | rapidjson.PM_TRAILING_COMMAS)
+
+
 def read_json(file: BinaryIO, max_bytes: int = MAX_FILE_BYTES) -> Any:
-    """Parse a JSON file, refusing what is too large or what PostgreSQL could not store."""
+    """Parse JSON, which may have comments and trailing commas.
+
+    Refuses what is too large, or what PostgreSQL could not store.
+    """
     name = getattr(file, "name", "the input")
     content = file.read(max_bytes + 1)
     if len(content) > max_bytes:
@@ -35,11 +58,12 @@ def read_json(file: BinaryIO, max_bytes: int = MAX_FILE_BYTES) -> Any:
     if sum(map(content.count, b"{[,")) > MAX_VALUES:
         raise InvalidInput(f"{name} has more than {MAX_VALUES:,} values: split it")
     try:
-        document = json.loads(content, object_pairs_hook=_without_repeats)
+        text = content.decode(json.detect_encoding(content))
+        document = _decode(text)
     except UnicodeDecodeError:
         raise InvalidInput(f"{name} is not UTF-8 text: save it as UTF-8") from None
-    except json.JSONDecodeError as error:
-        raise InvalidInput(f"{name} is not valid JSON: {_explained(error)}") from None
+    except rapidjson.JSONDecodeError as error:
+        raise InvalidInput(f"{name} is not valid JSON: {_explained(error, text)}") from None
     except RecursionError:
         raise InvalidInput(f"{name} is nested more than {MAX_NESTING} deep") from None
     except ValueError as error:
@@ -54,20 +78,15 @@ def require_storable(value: Any, what: str) -> None:
         raise InvalidInput(f"{what} cannot be stored", problems)
 
 
-def _explained(error: json.JSONDecodeError) -> str:
-    for pattern, slip in _SLIPS.items():
-        if re.compile(pattern).match(error.doc, error.pos):
-            return f"{slip}: line {error.lineno} column {error.colno}"
-    return str(error)
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for name, value in pairs:
-        if name in fields:
-            raise ValueError(f"the field {name!r} appears twice in one object")
-        fields[name] = value
-    return fields
+def _explained(error: Exception, text: str) -> str:
+    """rapidjson gives the place only in its message, as an offset in UTF-8."""
+    if not (found := re.fullmatch(r"Parse error at offset (\d+): (.*?)\.?", str(error))):
+        return str(error)
+    at = len(text.encode()[: int(found[1])].decode(errors="ignore"))
+    slips = (slip for pattern, slip in _SLIPS.items() if re.compile(pattern).match(text, at))
+    cause = next(slips, found[2][0].lower() + found[2][1:])
+    line, column = text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+    return f"{cause}: line {line} column {column}"
 
 
 def _unstorable(value: Any, path: Steps) -> Iterator[Problem]:

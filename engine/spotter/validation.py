@@ -33,7 +33,7 @@ def _as_written(node: Any, location: tuple[str | int, ...]) -> Iterator[str | in
     """pydantic's location, without the steps that it adds for a union's tag or an object's key."""
     tagged = False
     for step in location:
-        if not tagged and isinstance(node, dict) and step in (node.get("kind"), node.get("type")):
+        if not tagged and isinstance(node, dict) and step in _tags(node):
             tagged = True
         elif step != "[key]":
             yield step
@@ -42,3 +42,7 @@ def _as_written(node: Any, location: tuple[str | int, ...]) -> Iterator[str | in
                 node = node[step]
             except (LookupError, TypeError):
                 node = None
+
+
+def _tags(node: dict[str, Any]) -> list[str]:
+    return [str(node[field]).strip().lower() for field in ("kind", "type") if field in node]

@@ -44,7 +44,7 @@ def flow(*nodes):
         ({"type": "SLEEPY"}, "type: unknown type 'SLEEPY'"),
         ({"type": "FORM_FILLED_OVERDUE"}, "type: unknown type"),
         ({"threshold": 3}, "threshold: unknown field"),
-        ({"enabled": "no"}, "enabled: Input should be a valid boolean"),
+        ({"enabled": "maybe"}, "enabled: Input should be a valid boolean"),
         ({"thresholdValue": -1}, "thresholdValue: Input should be greater"),
         ({"thresholdValue": 0}, "thresholdValue: must be above 0"),
         ({"type": "TRAINING_PLAN_STALE", "tasks": [{"thresholdValue": 0}]}, "tasks[0].thresholdV"),

@@ -33,6 +33,8 @@ DOUBTFUL = [
     ("TECHNIQUE_VIDEO", {"planIds": ["p1"]}, "planIds: does not apply"),
     ("MILESTONE", {"thresholdValue": 3}, "thresholdValue: does not apply"),
     ("CALORIE_OVER", {"thresholdUnit": "days"}, "thresholdUnit: does not apply"),
+    ("FORM_SENT", {"cooldownDays": 3}, "cooldownDays: does not apply"),
+    ("INACTIVE", {"tasks": [{"countEmptyDays": True}]}, "tasks[0].countEmptyDays: does not apply"),
     ("FORM_SENT", {"repeat": "episode"}, "repeat: does not apply"),
     ("INACTIVE", {"tasks": [{}], **branch("true")}, "tasks: are not used"),
     ("INACTIVE", {"notifyBody": "Hello"}, "notifyBody: will never be sent"),

@@ -40,7 +40,7 @@ def register(app: str, file: BinaryIO, as_json: bool) -> None:
 
     trigger = read_json(file)
     trigger_id = register_trigger(target.connection(), app, trigger)
-    for warning in unknown_names_in(trigger, trigger["kind"]):
+    for warning in unknown_names_in(trigger, trigger["kind"].strip().lower()):
         say(f"Warning: {warning}", err=True)
     if as_json:
         print_json({"id": trigger_id})

@@ -13,7 +13,6 @@ from cronsim import CronSimError
 from pydantic import (
     AfterValidator,
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     ValidationInfo,
@@ -22,6 +21,7 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 
+from spotter.field_types import Boolean, digits, number, tagged_by, whole, word
 from spotter.runtime.expressions import ExpressionError, compile_condition, compile_template
 from spotter.runtime.schedules import next_bucket
 
@@ -93,11 +93,6 @@ def _cron(expression: str) -> str:
     return expression
 
 
-def _whole(number: Any) -> Any:
-    """JSON does not tell 6 from 6.0."""
-    return int(number) if isinstance(number, float) and number.is_integer() else number
-
-
 _zones = cache(available_timezones)
 
 
@@ -107,7 +102,7 @@ def _zone(name: str) -> str:
     return name
 
 
-Count = Annotated[int, Field(ge=1), BeforeValidator(_whole)]
+Count = Annotated[int, Field(ge=1), whole]
 Name = Annotated[str, Field(min_length=1, max_length=128)]
 Description = Annotated[str, Field(min_length=1, max_length=1024)]
 Identifier = Annotated[Name, Field(pattern="^[a-z_]+$")]
@@ -158,7 +153,7 @@ class EventTrigger(_Trigger):
 class Interval(Model):
     kind: Literal["interval"]
     interval: Count = Field(le=1_000_000)
-    unit: Literal["minutes", "hours", "days"]
+    unit: Annotated[Literal["minutes", "hours", "days"], word(str.lower)]
 
 
 class Cron(Model):
@@ -167,14 +162,14 @@ class Cron(Model):
     timezone: Annotated[Name, AfterValidator(_zone)] | None = None
 
 
-ScheduleConfig = Annotated[Interval | Cron, Field(discriminator="kind")]
+ScheduleConfig = Annotated[Interval | Cron, Field(discriminator="kind"), tagged_by("kind")]
 
 
 class ScheduleTrigger(_Trigger):
     kind: Literal["schedule"]
     trigger_key: Name
     config: ScheduleConfig
-    overlap: Literal["allow", "skip"] = "allow"
+    overlap: Annotated[Literal["allow", "skip"], word(str.lower)] = "allow"
 
 
 class UserScope(Model):
@@ -195,11 +190,15 @@ class UserActionTrigger(_Trigger):
     scope: ActionScope | None = None
 
 
-Trigger = Annotated[EventTrigger | ScheduleTrigger | UserActionTrigger, Field(discriminator="kind")]
+Trigger = Annotated[
+    EventTrigger | ScheduleTrigger | UserActionTrigger,
+    Field(discriminator="kind"),
+    tagged_by("kind"),
+]
 
 
 class Handler(Model):
-    type: Literal["runtime", "docker"]
+    type: Annotated[Literal["runtime", "docker"], word(str.lower)]
     identifier: Description
 
     @field_validator("identifier")
@@ -211,7 +210,7 @@ class Handler(Model):
 
 
 class RetryPolicy(Model):
-    backoff_seconds: float = Field(ge=0, le=86400)
+    backoff_seconds: Annotated[float, Field(ge=0, le=86400), number]
 
 
 class TaskDefinition(Model):
@@ -219,7 +218,7 @@ class TaskDefinition(Model):
     label: Name
     description: str
     handler: Handler
-    timeout_seconds: float = Field(300, gt=0, le=30 * 86400)
+    timeout_seconds: Annotated[float, Field(gt=0, le=30 * 86400), number] = 300
     retry: RetryPolicy | None = None
 
 
@@ -227,13 +226,13 @@ class RuntimeWorker(Model):
     entrypoint: Entrypoint
     description: str
     label: Name | None = None
-    environment_variables: dict[str, str] = {}
+    environment_variables: dict[str, Annotated[str, digits]] = {}
 
 
 class Resources(Model):
-    gpu: bool = False
+    gpu: Boolean = False
     memory_mb: Count | None = Field(None, alias="memoryMB")
-    cpu_cores: float | None = Field(None, gt=0)
+    cpu_cores: Annotated[float, Field(gt=0, allow_inf_nan=False), number] | None = None
 
 
 class ExecWorker(Model):
@@ -253,7 +252,7 @@ class HttpWorker(Model):
     jobs: list[HttpJob]
 
 
-ContainerWorker = Annotated[ExecWorker | HttpWorker, Field(discriminator="kind")]
+ContainerWorker = Annotated[ExecWorker | HttpWorker, Field(discriminator="kind"), tagged_by("kind")]
 
 
 class ContainerProfile(Model):

@@ -19,6 +19,7 @@ from spotter.coaching.fields import (
     Unit,
     seconds_in,
 )
+from spotter.field_types import number, tagged_by
 from spotter.runtime.expressions import compile_condition
 
 MAX_NODES = 50
@@ -39,12 +40,14 @@ class TaskNode(_Step):
     @field_validator("assign")
     @classmethod
     def _known_assignment(cls, assign: Any) -> Any:
-        if isinstance(assign, str) and assign.lower() in ("coach", "owner"):
-            return assign.lower()
-        if assign is None or (
-            isinstance(assign, list) and all(isinstance(id, str) for id in assign)
+        if isinstance(assign, str) and (role := assign.strip().lower()) in ("coach", "owner"):
+            return role
+        if assign is None:
+            return None
+        if isinstance(assign, list) and all(
+            isinstance(id, str) or type(id) is int for id in assign
         ):
-            return assign
+            return [str(id) for id in assign]
         raise ValueError("must be 'coach', 'owner' or a list of coach ids")
 
 
@@ -55,7 +58,7 @@ class MessageNode(_Step):
 
 class WaitNode(_Step):
     type: Literal["wait"]
-    value: Annotated[float, Field(ge=0, le=MAX_DAYS)]
+    value: Annotated[float, Field(ge=0, le=MAX_DAYS), number]
     unit: Unit = "days"
 
 
@@ -78,7 +81,9 @@ class FormScope(Document):
     form_ids: Ids | None = None
 
 
-FlowNode = Annotated[TaskNode | MessageNode | WaitNode | BranchNode, Field(discriminator="type")]
+FlowNode = Annotated[
+    TaskNode | MessageNode | WaitNode | BranchNode, Field(discriminator="type"), tagged_by("type")
+]
 
 
 class Flow(Document):

@@ -17,10 +17,11 @@ from pydantic import (
     model_validator,
 )
 
-from spotter.coaching.fields import Id, any_case
+from spotter.coaching.fields import Id
 from spotter.coaching.library import Library
 from spotter.documents import require_storable
 from spotter.errors import InvalidInput, NotFound
+from spotter.field_types import word
 from spotter.spreadsheets import Sheet
 from spotter.validation import problems_in
 
@@ -70,7 +71,7 @@ class Past(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    kind: Annotated[Literal["item", "run"], any_case(str.lower)] = "item"
+    kind: Annotated[Literal["item", "run"], word(str.lower)] = "item"
     studio_id: Id
     client_id: Id
     key: Annotated[str, Field(max_length=600)]
@@ -78,11 +79,11 @@ class Past(BaseModel):
     entity: Annotated[str, Field(max_length=520)]
     block: Annotated[int, Field(ge=0, le=4)] | None = None
     node: Id | None = None
-    status: Annotated[str, any_case(str.upper)]
+    status: Annotated[str, word(str.upper)]
     created_at: Moment
     snoozed_until: Moment | None = None
     resolved_at: FactTime = None
-    resolved_by: Annotated[Literal["coach", "auto"], any_case(str.lower)] = "coach"
+    resolved_by: Annotated[Literal["coach", "auto"], word(str.lower)] = "coach"
     anchor: FactTime = None
     title: str | None = None
     detail: str | None = None

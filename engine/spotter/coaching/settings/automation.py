@@ -14,36 +14,35 @@ from spotter.coaching.fields import (
     Id,
     Ids,
     Name,
-    any_case,
-    whole,
 )
 from spotter.coaching.flows.definition import Flow
 from spotter.errors import Steps
+from spotter.field_types import Boolean, number, whole, word
 
 MAX_BLOCKS = 5
 
 Key = tuple[str, str]
 """An automation's studio and type."""
-Days = Annotated[float, Field(ge=0, le=MAX_DAYS)]
+Days = Annotated[float, Field(ge=0, le=MAX_DAYS), number]
 
 
 class Rule(Document):
     """What a block inherits from its automation."""
 
-    enabled: bool = True
+    enabled: Boolean = True
     name: Name | None = None
-    threshold_value: Annotated[float, Field(ge=0, le=1e9)] | None = None
-    threshold_unit: Annotated[Name, any_case(str.lower)] | None = None
+    threshold_value: Annotated[float, Field(ge=0, le=1e9), number] | None = None
+    threshold_unit: Annotated[Name, word(str.lower)] | None = None
     assignee_mode: (
-        Annotated[Literal["RESPONSIBLE", "SPECIFIC", "OWNER"], any_case(str.upper)] | None
+        Annotated[Literal["RESPONSIBLE", "SPECIFIC", "OWNER"], word(str.upper)] | None
     ) = None
     assignee_coach_ids: Ids | None = None
-    notify: bool | None = None
+    notify: Boolean | None = None
     notify_body: Body | None = None
     form_types: FormTypes | None = None
     form_ids: Ids | None = None
     cooldown_days: Days | None = None
-    count_empty_days: bool | None = None
+    count_empty_days: Boolean | None = None
 
     @property
     def title(self) -> str | None:
@@ -64,7 +63,7 @@ class Automation(Rule):
     studio_id: Id
     type: Id
     plan_ids: Ids | None = None
-    repeat: Annotated[Literal["episode", "once"], any_case(str.lower)] | None = None
+    repeat: Annotated[Literal["episode", "once"], word(str.lower)] | None = None
     threshold_by_frequency: FrequencyBands | None = None
     tasks: Annotated[list[Block], Field(max_length=MAX_BLOCKS)] | None = None
     flow: Flow | None = None
