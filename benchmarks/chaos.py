@@ -1,6 +1,7 @@
 """bin/bench chaos"""
 
 import dataclasses
+import logging
 import shutil
 import sys
 import tempfile
@@ -9,28 +10,34 @@ from typing import Any
 
 import click
 
-from testbed.chaos.run import Plan, run
+from testbed.chaos.plan import Plan
+from testbed.chaos.run import run
 
 
 def _plan_options(command: Any) -> Any:
     for field in reversed(dataclasses.fields(Plan)):
-        command = click.option(f"--{field.name}", default=field.default, show_default=True)(command)
+        flag = f"--{field.name.replace('_', '-')}"
+        option = click.option(flag, type=field.type, default=field.default, show_default=True)
+        command = option(command)
     return command
 
 
 @click.command()
 @_plan_options
 def main(**options: Any) -> None:
-    """Kill services, connections and the server under load; then look for lost or doubled work."""
+    """Break, freeze and upgrade things under load; then look for lost or doubled work."""
     plan, logs = Plan(**options), Path(tempfile.mkdtemp(prefix="spotter-chaos-"))
     print(plan, flush=True)
+    logging.getLogger("spotter.events").setLevel(logging.ERROR)  # The back end queues on purpose.
     report = run(plan, logs)
     for name, count in report.counts.items():
         print(f"{count:>8,} {name}")
+    print(f"Spotter made the host wait {report.longest_wait:.1f} s at most.")
     if report.problems:
         sys.exit("\n".join([*report.problems, f"The services' logs are in {logs}"]))
     shutil.rmtree(logs)
-    print("Nothing was lost or doubled.")
+    print("Nothing was lost or doubled, and the site got no error.")
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -41,7 +41,9 @@ class Proxy:
             while True:
                 client, server = door.accept()[0], socket.socket(socket.AF_UNIX)
                 self._sockets += [client, server]
-                server.connect(target)
+                if server.connect_ex(target):  # The server is down.
+                    _hang_up(client)
+                    continue
                 silent = threading.Event()
                 _in_background(self._forward, client, server, silent, True)
                 _in_background(self._forward, server, client, silent, False)

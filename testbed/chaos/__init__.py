@@ -1,4 +1,4 @@
-"""The chaos run: real services under a stream of work, while processes and the server are killed.
+"""The chaos run: real services under a stream of work, through crashes and everyday operations.
 
-It measures no time. It passes if, once all is quiet, nothing was lost and nothing was doubled.
+It passes if nothing was lost or doubled, and the host's site got no error and no long wait.
 """

@@ -82,7 +82,7 @@ _COUNTS = {
     "child tasks": "spotter.tasks WHERE invocation ->> 'kind' = 'task_complete_child'",
     "tasks that lost a lease": "spotter.tasks WHERE system_log::text LIKE '%LEASE_LOST%'",
     "sweeps": "spotter_private.sweeps",
-    "items": "spotter.inbox",
+    "items": "spotter.inbox WHERE source = 'auto'",
     "open items": "spotter.inbox WHERE status = 'OPEN'",
     "items of a later episode": "spotter.inbox WHERE episode > 1",
     "runs": "spotter.flow_runs",
@@ -115,6 +115,11 @@ def ask_the_model(conn: Connection, dsn: str) -> None:
 def problems(conn: Connection, acknowledged: set[int], accepted: list[Delivery]) -> Iterator[str]:
     for name, (due, there) in _CHECKS.items():
         yield from _compare(name, _rows(conn, due), _rows(conn, there))
+
+    failed = """SELECT task_identifier, error ->> 'message' FROM spotter.tasks
+        WHERE owner_id = 'core' AND status = 'failed'"""
+    for (task, error), count in Counter(_rows(conn, failed)).items():
+        yield f"the engine's task {task} failed {count} times: {error}"
 
     committed = {number for (number,) in _rows(conn, "SELECT number FROM public.committed")}
     yield from _compare("each acknowledged commit is kept", acknowledged, acknowledged & committed)

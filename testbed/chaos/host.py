@@ -60,7 +60,7 @@ class Host:
         self._done = threading.Event()
         with connect(dsn) as conn:
             # Few enough that each lapses and comes back several times.
-            self._trainees = conn.execute(
+            self.trainees = conn.execute(
                 """SELECT studio_id, id FROM spotter_source.clients
                 WHERE deleted_at IS NULL ORDER BY md5(id) LIMIT 20"""
             ).fetchall()
@@ -102,7 +102,7 @@ class Host:
                     conn.close()
 
     def _transact_once(self, conn: Connection, number: int, dice: random.Random) -> None:
-        studio, client = dice.choice(self._trainees)
+        studio, client = dice.choice(self.trainees)
         [(change, function)] = dice.choices(_CHANGES, _WEIGHTS)
         values = {"studio": studio, "client": client, "id": f"chaos{number}"}
         conn.execute("INSERT INTO public.committed VALUES (%s)", [number])

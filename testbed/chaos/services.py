@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import random
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -21,9 +22,14 @@ _PROCESSES.set_forkserver_preload(["testbed.chaos.warm"])
 
 
 @dataclass
-class _Service:
+class Service:
     process: BaseProcess
     log: Path
+
+    def signal(self, number: int) -> None:
+        with suppress(ProcessLookupError):
+            if self.process.is_alive():
+                os.kill(self.process.pid, number)
 
     def said(self, text: str) -> bool:
         return text in self.log.read_text()
@@ -32,8 +38,9 @@ class _Service:
 class Services:
     def __init__(self, dsn: str, logs: Path, environment: dict[str, str]) -> None:
         self._logs, self._environment = logs, Cli(dsn).env | environment
-        self._started: list[_Service] = []
-        self._ended_by_themselves: list[_Service] = []
+        self._started: list[Service] = []
+        self._ended_by_themselves: list[Service] = []
+        self._version: dict[str, str] = {}
         self._running = [self._start() for _ in range(_COUNT)]
 
     def supervise(self) -> None:
@@ -44,7 +51,7 @@ class Services:
                     self._ended_by_themselves.append(service)
                 self._running[place] = self._start()
 
-    def at_work(self) -> list[_Service]:
+    def at_work(self) -> list[Service]:
         self.supervise()
         return [service for service in self._running if service.said(_SIGN_OF_WORK)]
 
@@ -53,6 +60,12 @@ class Services:
         victim = dice.choice(eventually(self.at_work))
         _kill(victim)
         self._running[self._running.index(victim)] = self._start()
+
+    def replace_all(self, version: dict[str, str]) -> None:
+        """After a `migrate`, the old version must exit by itself. Then start this one."""
+        eventually(lambda: not any(service.process.is_alive() for service in self._running))
+        self._version = version
+        self._running = [self._start() for _ in range(_COUNT)]
 
     def close(self) -> None:
         for service in self._running:
@@ -65,24 +78,27 @@ class Services:
             if service in self._ended_by_themselves or service.said("Traceback")
         ]
 
-    def _start(self) -> _Service:
+    def _start(self) -> Service:
         log = self._logs / f"{len(self._started)}.log"
         log.touch()
-        process = _PROCESSES.Process(target=_spotter_run, args=(log, self._environment))
+        arguments = (log, self._environment, self._version)
+        process = _PROCESSES.Process(target=_spotter_run, args=arguments)
         process.start()
-        self._started.append(_Service(process, log))
+        self._started.append(Service(process, log))
         return self._started[-1]
 
 
-def _kill(service: _Service) -> None:
+def _kill(service: Service) -> None:
     service.process.kill()
     service.process.join()
 
 
-def _spotter_run(log: Path, environment: dict[str, str]) -> None:
+def _spotter_run(log: Path, environment: dict[str, str], version: dict[str, str]) -> None:
     with log.open("a") as file:
         os.dup2(file.fileno(), sys.stderr.fileno())
     os.environ.clear()
     os.environ.update(environment)
     sys.argv = ["spotter", "run", *_OPTIONS]
+    if version:  # Not the one that this process was forked with.
+        os.execve(sys.executable, [sys.executable, "-m", *sys.argv], environment | version)
     main()
