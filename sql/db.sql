@@ -159,6 +159,11 @@ WHERE deptype = 'n' AND (refclassid, refobjid) IN (
 -- Whether an object that `dependents` gave is still there.
 SELECT pg_describe_object({{ bind.catalog }}::oid, {{ bind.oid }}::oid, {{ bind.part }}) IS NOT NULL
 
+-- name: retired
+-- The functions that have been replaced, and wait to be dropped.
+SELECT (pg_identify_object('pg_proc'::regclass, oid, 0)).identity FROM pg_proc
+WHERE pronamespace = to_regnamespace('spotter_migrations')
+
 -- name: routines
 -- The routines that `migrate` made.
 SELECT name, hash FROM spotter_private.routines

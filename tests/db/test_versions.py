@@ -1,5 +1,7 @@
 """Another version of Spotter meets a database that this one migrated."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import psycopg
 import pytest
 
@@ -8,7 +10,7 @@ from spotter.app.install import migrate
 from spotter.db import schema
 from spotter.db.connection import connect
 from spotter.db.privileges import change_levels
-from testbed.processes import eventually
+from testbed.processes import eventually, wait_for_blocked
 from testbed.versions import OtherVersion
 from tests.support.dumps import pg_dump
 from tests.support.platform import ago, write_overrides
@@ -168,3 +170,22 @@ def test_every_table_has_a_replica_identity(conn):
     assert ("spotter_private", "queue") in tables
     for table in tables:
         conn.execute("DELETE FROM {}.{} WHERE random() > 1".format(*table))
+
+
+def test_a_call_that_is_under_way_outlives_its_function(platform, dsn, cli, other):
+    conn = platform.conn
+    platform.add("clients", "c1")
+    id = platform.spotter.add_item(conn, "s1", "c1", "Call")["id"]
+    other.widen_the_inbox()
+    # It has found the function, but waits for the gate before it calls it.
+    query = """SELECT (spotter.close_item('s1' || pg_advisory_xact_lock(1)::text, %s)).status"""
+    with psycopg.connect(dsn) as caller, ThreadPoolExecutor(1) as pool:
+        conn.execute("SELECT pg_advisory_lock(1)")
+        call = pool.submit(caller.execute, query, [id])
+        wait_for_blocked(conn)
+        child = cli.start("migrate", env=other.environment)
+        eventually(lambda: schema.installed(conn).version > schema.version())
+        conn.execute("SELECT pg_advisory_unlock(1)")
+        assert call.result().fetchone() == ("DONE",)
+    assert child.wait(30) == 0
+    assert conn.execute("SELECT FROM pg_proc WHERE proname = 'close_item'").rowcount == 1

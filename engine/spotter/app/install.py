@@ -10,9 +10,12 @@ from spotter.coaching.library import Library
 from spotter.db.connection import BULK_SECONDS, Connection, deadline
 from spotter.db.giving_way import giving_way
 from spotter.db.migrations import upgrading
+from spotter.db.routines import drop_retired
 from spotter.runtime.builtins import register_builtins
 
 log = logging.getLogger("spotter.migrate")
+
+_SECONDS_FOR_CALLS_UNDER_WAY = 2
 
 
 def migrate(
@@ -35,4 +38,6 @@ def migrate(
         return applied
 
     with deadline(conn, BULK_SECONDS):
-        return giving_way(conn, attempt, wait=wait, say=say)
+        applied = giving_way(conn, attempt, wait=wait, say=say)
+        drop_retired(conn, after=_SECONDS_FOR_CALLS_UNDER_WAY)
+    return applied

@@ -32,6 +32,7 @@ def upgrading(conn: Connection, *, downgrade: bool = False) -> Iterator[list[str
         if installation.version == schema.version():
             _require_newer_sql(conn, installation.routines_hash, downgrade)
         sql("db#stop_other_versions").run(conn)
+    routines.drop_retired(conn)  # Left by a `migrate` that was killed just after its commit.
     granted, dependents = privileges.on_routines(conn), routines.dependents(conn)
     applied = _apply_migrations(conn)
     ours = routines.recorded_names(conn)

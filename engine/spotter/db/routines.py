@@ -1,7 +1,9 @@
 """Making the database's views, functions and triggers equal to their source, and no more."""
 
 import re
+import time
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -57,6 +59,14 @@ def install_routines(conn: Connection, rendered: Mapping[str, str]) -> None:
         _create(conn, extra, unchanged)
     if hashes != recorded:
         sql("db#record_routines").run(conn, names=list(hashes), hashes=list(hashes.values()))
+
+
+def drop_retired(conn: Connection, *, after: float = 0) -> None:
+    """If there are any, the statements that still use them get `after` seconds."""
+    if retired := sql("db#retired").rows(conn):
+        time.sleep(after)
+        for each in retired:
+            conn.execute(f"DROP FUNCTION IF EXISTS {each.identity}".encode(), prepare=False)
 
 
 def dependents(conn: Connection) -> list[Any]:
@@ -119,5 +129,13 @@ def _replace(conn: Connection, routine: Routine) -> bool:
 
 
 def _drop(conn: Connection, found: Iterable[Any]) -> None:
+    """A host's statement may have found a function, and be waiting for our locks before it calls
+    it. So a public one is only retired: moved out of sight, until `drop_retired`."""
     for each in found:
-        conn.execute(f"DROP {each.type} IF EXISTS {each.identity} CASCADE".encode(), prepare=False)
+        is_hosts_to_call = each.type == "function" and each.name.startswith("spotter.")
+        if is_hosts_to_call and not sql("db#dependents").row(conn, oids=[each.oid]):
+            command = f"ALTER FUNCTION {each.identity} SET SCHEMA spotter_migrations"
+        else:
+            command = f"DROP {each.type} IF EXISTS {each.identity} CASCADE"
+        with suppress(psycopg.errors.UndefinedFunction), conn.transaction():  # A CASCADE took it.
+            conn.execute(command.encode(), prepare=False)
