@@ -68,6 +68,7 @@ DELETE FROM spotter_private.versions WHERE routines_hash = {{ bind.left }} OR in
 -- name: lock_holders
 -- The transactions that can have made `migrate` wait this long, the oldest first.
 SELECT
+    held.virtualtransaction AS transaction,
     activity.pid, activity.usename AS role, activity.application_name AS application,
     date_part('epoch', clock_timestamp() - activity.xact_start) AS seconds,
     array_agg(DISTINCT schema.nspname || '.' || class.relname) FILTER (WHERE class.oid IS NOT NULL) AS tables
@@ -84,7 +85,7 @@ WHERE held.granted AND held.pid <> pg_backend_pid() AND activity.datname = curre
         OR (held.locktype = 'advisory'
             AND (held.classid::bigint << 32 | held.objid::bigint) = hashtextextended('spotter migrate', 0))
     )
-GROUP BY activity.pid, activity.usename, activity.application_name, activity.xact_start
+GROUP BY held.virtualtransaction, activity.pid, activity.usename, activity.application_name, activity.xact_start
 ORDER BY activity.xact_start, activity.pid
 
 -- name: objects

@@ -1,5 +1,7 @@
 """Another version of Spotter meets a database that this one migrated."""
 
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
@@ -189,3 +191,22 @@ def test_a_call_that_is_under_way_outlives_its_function(platform, dsn, cli, othe
         assert call.result().fetchone() == ("DONE",)
     assert child.wait(30) == 0
     assert conn.execute("SELECT FROM pg_proc WHERE proname = 'close_item'").rowcount == 1
+
+
+def test_writers_that_never_pause_do_not_starve_migrate(conn, dsn, other, its):
+    done = threading.Event()
+
+    def write(offset):
+        with psycopg.connect(dsn) as writer:
+            time.sleep(offset)
+            while not done.is_set():
+                writer.execute("SELECT pg_sleep(0.7) FROM spotter_private.installation")
+                writer.commit()
+
+    other.append("matchers/inactive.sql", "\n")
+    with ThreadPoolExecutor(3) as pool:
+        pool.map(write, (0, 0.23, 0.46))
+        try:
+            its("migrate", "--wait", 20)
+        finally:
+            done.set()

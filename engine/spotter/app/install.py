@@ -31,8 +31,8 @@ def migrate(
     """All or nothing. With no folder, it keeps the stored one. Returns the migrations applied."""
     given = Library.load(sql_dir) if sql_dir or shipped else None
 
-    def attempt() -> list[str]:
-        with upgrading(conn, downgrade=downgrade) as applied:
+    def attempt(patience: float) -> list[str]:
+        with upgrading(conn, patience, downgrade=downgrade) as applied:
             put_in_force(conn, given or keep_stored(conn), force=force)
             register_builtins(conn, bundles())
         return applied

@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 # Whoever wants a table queues behind our request for it. This is also far under deadlock_timeout,
 # so that we give way before PostgreSQL picks a victim.
 LOCK_SECONDS = 0.2
+_MOST_PATIENCE = 1.6
 _IDLE_TIMEOUT = "3s"
 _SECONDS_BETWEEN_REPORTS = 5
 _MOST_NAMED = 3
@@ -28,9 +29,14 @@ _IN_THE_WAY = (psycopg.errors.LockNotAvailable, psycopg.errors.DeadlockDetected,
 
 
 def giving_way(
-    conn: Connection, work: Callable[[], Result], *, wait: float, say: Callable[[str], object]
+    conn: Connection, work: Callable[[float], Result], *, wait: float, say: Callable[[str], object]
 ) -> Result:
-    """Run `work` in a transaction. If it meets a lock, undo it and try again for `wait` seconds."""
+    """Run `work` in a transaction. If it meets a lock, undo it and try again for `wait` seconds.
+
+    `work` is given the seconds that it may wait for other writers to finish, while it holds
+    nothing. These grow while the way is blocked by a stream of transactions and not by one.
+    """
+    patience, seen = LOCK_SECONDS, set[str]()
     give_up_at, report_at = time.monotonic() + wait, 0.0
     for failures in itertools.count(1):
         try:
@@ -40,11 +46,14 @@ def giving_way(
                     lock_timeout=f"{LOCK_SECONDS}s",
                     idle_timeout=_IDLE_TIMEOUT,
                 )
-                return work()
+                return work(patience)
         except SchemaMismatch:
             raise
         except _IN_THE_WAY as error:
-            obstacle = _obstacle(conn, error)
+            holders = sql("db#lock_holders").rows(conn, waited=timedelta(seconds=LOCK_SECONDS))
+            obstacle = _obstacle(error, holders)
+        earlier, seen = seen, {holder.transaction for holder in holders}
+        patience = LOCK_SECONDS if earlier & seen else min(patience * 2, _MOST_PATIENCE)
         if time.monotonic() >= give_up_at:
             break
         if time.monotonic() >= report_at:
@@ -54,10 +63,9 @@ def giving_way(
     raise SpotterError(f"nothing was changed: gave up after {wait:g} s of waiting for {obstacle}")
 
 
-def _obstacle(conn: Connection, error: Exception) -> str:
+def _obstacle(error: Exception, holders: list[Any]) -> str:
     if isinstance(error, PassingFault):
         return f"this to pass: {error}"
-    holders = sql("db#lock_holders").rows(conn, waited=timedelta(seconds=LOCK_SECONDS))
     return "; ".join(map(_describe, holders[:_MOST_NAMED])) or "a gap between other transactions"
 
 

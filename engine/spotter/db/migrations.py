@@ -20,7 +20,7 @@ OLDEST_SERVER = 15
 
 
 @contextmanager
-def upgrading(conn: Connection, *, downgrade: bool = False) -> Iterator[list[str]]:
+def upgrading(conn: Connection, patience: float, *, downgrade: bool = False) -> Iterator[list[str]]:
     """Inside a transaction: brings the tables up to date, and gives the migrations applied.
     The block installs the routines and the rest. Then the host gets its grants back."""
     require_supported(conn)
@@ -31,7 +31,8 @@ def upgrading(conn: Connection, *, downgrade: bool = False) -> Iterator[list[str
     if changes and installation is not None:
         if installation.version == schema.version():
             _require_newer_sql(conn, installation.routines_hash, downgrade)
-        sql("db#stop_other_versions").run(conn)
+        with with_setting(conn, "lock_timeout", f"{patience}s"):
+            sql("db#stop_other_versions").run(conn)
     routines.drop_retired(conn)  # Left by a `migrate` that was killed just after its commit.
     granted, dependents = privileges.on_routines(conn), routines.dependents(conn)
     applied = _apply_migrations(conn)
