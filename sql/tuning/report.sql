@@ -27,11 +27,14 @@ ORDER BY median DESC, type ASC
 SELECT
     type,
     count(*) AS raised,
-    count(*) FILTER (WHERE resolved_by = 'coach') AS closed_by_coaches,
-    count(*) FILTER (WHERE resolved_by = 'auto') AS resolved_on_their_own,
-    count(*) FILTER (WHERE resolved_by = 'settings') AS closed_by_settings,
-    count(*) FILTER (WHERE resolved_by IS NULL) AS still_open
-FROM spotter_private.items
+    count(*) FILTER (WHERE fate = 'coach') AS closed_by_coaches,
+    count(*) FILTER (WHERE fate = 'recovered') AS resolved_on_their_own,
+    count(*) FILTER (WHERE fate = 'passed') AS passed,
+    count(*) FILTER (WHERE fate = 'ineligible') AS ineligible,
+    count(*) FILTER (WHERE fate = 'deleted') AS deleted,
+    count(*) FILTER (WHERE fate = 'settings') AS closed_by_settings,
+    count(*) FILTER (WHERE fate IS NULL) AS still_open
+FROM spotter_private.items, spotter_private.resolution(resolved_by, resolution) AS fate
 WHERE auto_key IS NOT NULL AND NOT imported AND created_at BETWEEN {{ bind.since }} AND {{ bind.until }}
 GROUP BY type
 ORDER BY raised DESC, type ASC

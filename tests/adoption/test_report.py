@@ -3,7 +3,7 @@ from html.parser import HTMLParser
 from spotter.coaching.transaction import Database
 from spotter.tuning.report.figures import gather
 from spotter.tuning.report.page import render
-from tests.support.platform import NOW, ago
+from tests.support.platform import NOW, ago, ahead
 
 FORM_NAME = "<script>alert('שלום')</script> {{7*7}} %(x)s"
 
@@ -34,7 +34,7 @@ def test_the_report_counts_and_charts_what_happened(platform, cli, tmp_path):
     figures = cli.json("report", "-o", tmp_path / "report.html", "--now", NOW.isoformat())
     assert figures["outcomes"] == [
         {"type": "INACTIVE", "raised": 3, "closed_by_coaches": 1, "resolved_on_their_own": 1}
-        | {"closed_by_settings": 0, "still_open": 1}
+        | {"passed": 0, "ineligible": 0, "deleted": 0, "closed_by_settings": 0, "still_open": 1}
     ]
     assert figures["sweeps"]["count"] == 2
     assert [(row["identifier"], row["queued"]) for row in figures["queue"]] == [("sweep", 1)]
@@ -45,6 +45,23 @@ def test_the_report_counts_and_charts_what_happened(platform, cli, tmp_path):
         ("0.00", "100.00")
     }
     assert not any({"src", "href"} & found.keys() for _, found in tags)
+
+
+def test_only_a_recovery_counts_as_a_success(platform):
+    for client in ("renews", "ends", "leaves", "deleted"):
+        platform.add("clients", client)
+        platform.add("subscriptions", client, client_id=client, ends_at=ahead(1))
+    platform.sweep()
+    platform.change("subscriptions", "renews", ends_at=ahead(90))
+    platform.change("clients", "leaves", status="CHURNED")
+    platform.change("clients", "deleted", deleted_at=NOW)
+    platform.sweep(ahead(2))
+
+    figures = gather(Database(platform.conn, now=ahead(2)), 30)
+    (row,) = figures["outcomes"]
+    assert (row["raised"], row["resolved_on_their_own"]) == (4, 1)
+    assert (row["passed"], row["ineligible"], row["deleted"]) == (1, 1, 1)
+    assert "1recovered" in Page(render(figures)).text
 
 
 def test_users_text_stays_text(platform):
