@@ -2,6 +2,7 @@
 -- A workout earns its label's minutes, else an even share of the goal. Credit is kept multiplied
 -- by the number of shares, so that no division rounds it.
 -- Threshold: a percentage. Entity: the trainee. Anchor: the Sunday that began the week.
+{% from 'matchers/fragments/clock.sql' import unless_clock_ran %}
 {{ uses('training_program') }}
 SELECT
     c.*,
@@ -10,6 +11,7 @@ SELECT
         WHEN c.training_id IS NULL THEN 'no training program'
         WHEN c.training_is_file THEN 'the training program is a file'
         WHEN week.goal IS NULL OR week.goal <= 0 THEN 'no weekly cardio goal'
+        {{ unless_clock_ran('the week of {week}', 'c.last_week_start') }}
         WHEN (week.goal * week.shares - week.credit) * 100 < c.threshold * week.goal * week.shares
             THEN 'did {creditMinutes} of {goalMinutes} minutes, threshold {threshold}% short'
     END AS failed_gate,

@@ -1,5 +1,6 @@
 -- CALORIE_OVER: yesterday's logged calories are over the target by at least the threshold.
 -- Threshold: a percentage. Entity: the trainee. Anchor: yesterday, in the trainee's zone.
+{% from 'matchers/fragments/clock.sql' import unless_clock_ran %}
 {{ uses('nutrition_program', 'calorie_day') }}
 SELECT
     c.*,
@@ -8,6 +9,7 @@ SELECT
         WHEN c.nutrition_id IS NULL THEN 'no nutrition program'
         WHEN c.nutrition_is_file THEN 'the nutrition program is a file'
         WHEN coalesce(spotter.sane(c.target_kcal), 0) <= 0 THEN 'no calorie target for {day}'
+        {{ unless_clock_ran('{day}', 'c.yesterday_start') }}
         WHEN c.eaten_kcal <= c.target_kcal THEN 'logged {eatenKcal} kcal, not over the target of {targetKcal}'
         WHEN (c.eaten_kcal - c.target_kcal) * 100 < c.threshold * c.target_kcal
             THEN '{percent}% over, threshold {threshold}%'

@@ -1,5 +1,7 @@
 -- CALORIE_UNDER: yesterday's logged calories are under the target by at least the threshold.
+-- A day with no meal logged is judged only with `countEmptyDays`.
 -- Threshold: a percentage. Entity: the trainee. Anchor: yesterday, in the trainee's zone.
+{% from 'matchers/fragments/clock.sql' import unless_clock_ran %}
 {{ uses('nutrition_program', 'calorie_day') }}
 SELECT
     c.*,
@@ -8,6 +10,8 @@ SELECT
         WHEN c.nutrition_id IS NULL THEN 'no nutrition program'
         WHEN c.nutrition_is_file THEN 'the nutrition program is a file'
         WHEN coalesce(spotter.sane(c.target_kcal), 0) <= 0 THEN 'no calorie target for {day}'
+        {{ unless_clock_ran('{day}', 'c.yesterday_start') }}
+        WHEN c.meals_logged = 0 AND NOT c.count_empty_days THEN 'no meal logged on {day}'
         WHEN c.target_kcal <= c.eaten_kcal THEN 'logged {eatenKcal} kcal, not under the target of {targetKcal}'
         WHEN (c.target_kcal - c.eaten_kcal) * 100 < c.threshold * c.target_kcal
             THEN '{percent}% under, threshold {threshold}%'

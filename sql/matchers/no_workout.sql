@@ -1,6 +1,9 @@
 -- NO_WORKOUT: has a training program, signed up by the cutoff, and completed no workout since.
+-- Their return, or the end of their mute, is by the cutoff too. Someone who has never trained is
+-- raised only once their program and their first active subscription are that old as well.
 -- Threshold: a span of time, or the days set for the program's workouts a week.
--- Entity: the trainee. Anchor: the last completed workout, else the sign-up.
+-- Entity: the trainee. Anchor: the last completed workout, else the sign-up; or that return, if later.
+{% from 'matchers/fragments/clock.sql' import lapse_evidence %}
 {{ uses('training_program') }}
 SELECT
     c.*,
@@ -10,11 +13,21 @@ SELECT
         WHEN c.created_at > allowed.cutoff THEN 'signed up less than {allowedDays} days ago'
         WHEN workout.completed_at > allowed.cutoff
             THEN 'last workout {days} days ago, threshold {allowedDays} days'
+        WHEN c.resumed_at > allowed.cutoff
+            THEN 'returned, or a mute ended, on {resumedOn}, threshold {allowedDays} days'
     END AS failed_gate,
-    coalesce(workout.completed_at, c.created_at) AS anchor,
-    jsonb_build_object(
-        'days', spotter.days_between(coalesce(workout.completed_at, c.created_at), c.now),
-        'since', spotter.local_date(coalesce(workout.completed_at, c.created_at), c.zone),
+    CASE
+        WHEN workout.completed_at IS NOT NULL THEN NULL
+        WHEN c.training_updated_at > allowed.cutoff
+            THEN 'has never trained, but the program is less than {allowedDays} days old'
+        WHEN (
+            SELECT min(held.starts_at) FROM {{ source('subscriptions') }} AS held
+            WHERE held.studio_id = c.studio_id AND held.client_id = c.client_id AND held.status = 'ACTIVE'
+        ) > allowed.cutoff THEN 'has never trained, but the subscription has not yet run for {allowedDays} days'
+    END AS raise_gate,
+    greatest(coalesce(workout.completed_at, c.created_at), c.resumed_at) AS anchor,
+    {{ lapse_evidence('workout.completed_at') }}
+    || jsonb_build_object(
         'allowedDays', trim_scale(round(extract(EPOCH FROM c.now - allowed.cutoff) / 86400, 2))
     ) AS evidence,
     '{}'::jsonb AS metadata

@@ -34,7 +34,7 @@ def test_the_custom_trigger_raises_closes_and_repeats(platform):
         platform.add("meal_logs", client_id=client, consumed_at=ago(days))
     platform.sweep()
     assert platform.open_keys() == ["MEAL_LOG_STOPPED:c1"]
-    assert platform.item("MEAL_LOG_STOPPED:c1")["detail"] == "No meal logged since 2026-06-07."
+    assert platform.item("MEAL_LOG_STOPPED:c1")["detail"] == "No meal logged since June 7, 2026."
     assert "last meal 2 days ago, threshold 3 days" in str(
         platform.spotter.why(platform.conn, "s1", "c2")
     )

@@ -127,6 +127,8 @@ def test_a_dismissed_plan_is_raised_again_only_when_renewed(platform):
 def test_a_dated_item_covers_only_the_day_or_week_it_judged(platform, type, days):
     platform.add("clients", "c1", birth_date="1990-06-10", timezone="America/New_York")
     platform.add("programs", type="NUTRITION", daily_kcal=[2000])
+    for day in (ago(1), NOW):
+        platform.add("meal_logs", calories=300, consumed_at=day)
     platform.add("programs", cardio_minutes=90, cardio_per="WEEK")
     platform.configure(type, cooldownDays=0)
     # Just after midnight in UTC for the birthday, and in New York for the others.

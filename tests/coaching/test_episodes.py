@@ -145,7 +145,7 @@ def test_a_reopened_item_shows_todays_facts(platform):
     for days in (6, 60, 1):
         platform.change("subscriptions", "sub", ends_at=ahead(days))
         platform.sweep()
-    assert platform.item("PLAN_EXPIRING:c1")["detail"] == "The plan ends on 2026-06-11."
+    assert platform.item("PLAN_EXPIRING:c1")["detail"] == "The plan ends on June 11, 2026."
 
 
 def test_an_absurd_id_or_threshold_does_not_fail_its_studio(lapsed):

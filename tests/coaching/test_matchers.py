@@ -57,9 +57,16 @@ def cardio(minutes=100, per="WEEK", weekly=2, **columns):
     return training(cardio_minutes=minutes, cardio_per=per, workouts_per_week=weekly, **columns)
 
 
+def trained(usual, recent):
+    """So many workouts in the 8 weeks that ended a fortnight ago, and so many since."""
+    return [workout(ago(30))] * usual + [workout(ago(3))] * recent
+
+
 AWAY = {"last_seen_at": ago(30)}
 ONE_PLAN = {"planIds": ["p1"]}
 BANDS = {"thresholdByFrequency": {"low": 10, "medium": 5, "high": 3}}
+OLD_PROGRAM = training(updated_at=ago(7))
+EMPTY_DAYS = {"countEmptyDays": True}
 MONDAY = "2026-06-01T10:00"
 
 CASES = {
@@ -96,17 +103,24 @@ CASES = {
         ("seen at infinity", False, [], {"last_seen_at": "infinity"}),
     ],
     "NO_WORKOUT": [
-        ("never", True, [training()]),
+        ("never", True, [OLD_PROGRAM]),
+        ("never, with a new program", False, [training(updated_at=ago(7, seconds=-1))]),
+        ("never, a week into a plan", True, [OLD_PROGRAM, plan(starts_at=ago(7))]),
+        ("never, with a new plan", False, [OLD_PROGRAM, plan(starts_at=ago(7, seconds=-1))]),
+        ("never, with a renewal", True, [OLD_PROGRAM, plan(), plan(starts_at=NOW)]),
+        ("never, back for more", False, [OLD_PROGRAM, plan(status="ENDED"), plan(starts_at=NOW)]),
+        ("never, in a band", True, [training(workouts_per_week=5, updated_at=ago(3))], {}, BANDS),
+        ("once, with a new plan", True, [training(), plan(starts_at=NOW), workout(ago(9))]),
         ("no program", False, [diet(2000)]),
-        ("archived program", False, [training(status="ARCHIVED")]),
+        ("archived program", False, [training(status="ARCHIVED", updated_at=ago(9))]),
         ("at the cutoff", True, [training(), workout(ago(7))]),
         (
             "just after the cutoff",
             False,
             [training(), workout(ago(7, seconds=-1)), workout(ago(20))],
         ),
-        ("started but not completed", True, [training(), workout(None)]),
-        ("new trainee", False, [training()], {"created_at": ago(6)}),
+        ("started but not completed", True, [OLD_PROGRAM, workout(None)]),
+        ("new trainee", False, [OLD_PROGRAM], {"created_at": ago(6)}),
         ("low band", False, [training(workouts_per_week=2), workout(ago(9))], {}, BANDS),
         ("medium band from 3", True, [training(workouts_per_week=3), workout(ago(5))], {}, BANDS),
         ("medium band to 4", False, [training(workouts_per_week=4), workout(ago(4))], {}, BANDS),
@@ -203,26 +217,29 @@ CASES = {
     "CALORIE_UNDER": [
         ("exactly 20%", True, [diet(2000), meal(1000), meal(600)]),
         ("19.9995%", False, [diet(2000), meal("1600.01")]),
-        ("no logs", True, [diet(2000)]),
-        ("a file", False, [diet(2000, is_file=True)]),
-        ("no target", False, [diet(0)]),
+        ("no logs", False, [diet(2000)]),
+        ("no logs, counted", True, [diet(2000)], {}, EMPTY_DAYS),
+        ("joined as the day began", True, [diet(9), meal(1)], {"created_at": ago(hours=36)}),
+        ("joined within the day", False, [diet(9), meal(1)], {"created_at": ago(hours=35)}),
+        ("a file", False, [diet(2000, is_file=True), meal(1)], {}, EMPTY_DAYS),
+        ("no target", False, [diet(0), meal(1)]),
         ("Tuesday's target", True, [diet(1, 1, 2000, 1, 1, 1, 1), meal(1000)]),
-        ("no target on Tuesday", False, [diet(9, 9, None, 9, 9, 9, 9)]),
-        ("three targets", False, [diet(2000, 2000, 2000)]),
-        ("a NaN target", False, [diet("NaN")]),
-        ("first moment of the day", False, [diet(2000), meal(2000, "2026-06-08T21:00")]),
-        ("the day before", True, [diet(2000), meal(2000, "2026-06-08T20:59:59")]),
-        ("first moment of today", True, [diet(2000), meal(2000, "2026-06-09T21:00")]),
+        ("no target on Tuesday", False, [diet(9, 9, None, 9, 9, 9, 9), meal(1)]),
+        ("three targets", False, [diet(2000, 2000, 2000), meal(1)]),
+        ("a NaN target", False, [diet("NaN"), meal(1)]),
+        ("first moment of the day", False, [diet(2000), meal(1), meal(2000, "2026-06-08T21:00")]),
+        ("the day before", True, [diet(2000), meal(1), meal(2000, "2026-06-08T20:59:59")]),
+        ("first moment of today", True, [diet(2000), meal(1), meal(2000, "2026-06-09T21:00")]),
         (
             "UTC+3 is not a zone",
             False,
-            [diet(2000), meal(2000, "2026-06-08T22:00")],
+            [diet(2000), meal(1), meal(2000, "2026-06-08T22:00")],
             {"timezone": "UTC+3"},
         ),
         (
             "CET keeps summer time",
             False,
-            [diet(2000), meal(2000, "2026-06-08T22:30")],
+            [diet(2000), meal(1), meal(2000, "2026-06-08T22:30")],
             {"timezone": "CET"},
         ),
     ],
@@ -279,6 +296,33 @@ CASES = {
         ),
         ("no goal", False, [cardio(0)]),
         ("a file", False, [cardio(is_file=True)]),
+    ],
+    "PLAN_EXPIRED": [
+        ("ends now", True, [plan(ends_at=NOW)]),
+        ("about to end", False, [plan(ends_at=ahead(seconds=1))]),
+        ("at the cutoff", True, [plan(status="ENDED", ends_at=ago(14)), plan(ends_at=ago(90))]),
+        ("before the cutoff", False, [plan(ends_at=ago(14, seconds=1))]),
+        ("renewed", False, [plan(ends_at=ago(2)), plan(starts_at=ahead(2), ends_at=ahead(60))]),
+        ("also open-ended", False, [plan(ends_at=ago(2)), plan()]),
+        ("an open-ended one cancelled", True, [plan(ends_at=ago(2)), plan(status="CANCELLED")]),
+        ("one paused", False, [plan(ends_at=ago(2)), plan(status="PAUSED", ends_at=ahead(9))]),
+        ("a listed plan", True, [plan(ends_at=ago(2))], {}, ONE_PLAN),
+        ("an unlisted plan", False, [plan(plan_id="p2", ends_at=ago(2))], {}, ONE_PLAN),
+        ("frozen", False, [plan(ends_at=ago(2))], {"status": "FROZEN"}),
+        ("no subscription", False),
+    ],
+    "TRAINING_DROPPED": [
+        ("exactly half", True, trained(16, 2)),
+        ("just over half", False, trained(15, 2)),
+        ("from once a week", True, trained(8, 0)),
+        ("from less than that", False, trained(7, 0)),
+        ("no drop at all", False, trained(8, 2), {}, {"thresholdValue": 0.1}),
+        ("a fortnight ago is usual", True, [*trained(7, 0), workout(ago(14))]),
+        ("just after is recent", False, [*trained(7, 0), workout(ago(14, seconds=-1))]),
+        ("ten weeks ago is too old", False, [*trained(7, 0), workout(ago(70))]),
+        ("ten weeks since joining", True, trained(8, 0), {"created_at": ago(70)}),
+        ("not quite", False, trained(8, 0), {"created_at": ago(70, seconds=-1)}),
+        ("never trained", False),
     ],
     "NEW_CLIENT_IN_PLAN": [
         ("just after the cutoff", True, [plan(created_at=ago(3, seconds=-1))]),
@@ -358,14 +402,65 @@ def test_items_carry_texts_evidence_and_metadata(platform):
     english, hebrew = platform.item("INACTIVE:c1"), platform.item("INACTIVE:c2")
     assert (english["title"], english["detail"]) == (
         "Inactive trainee",
-        "Has not opened the app since 2026-06-01.",
+        "Has not opened the app since June 1, 2026.",
     )
     assert (english["priority"], english["source"], english["evidence"]["days"]) == (1, "auto", 9)
-    assert hebrew["title"] == "מתאמן לא פעיל"
+    assert hebrew["title"] == "אין פעילות באפליקציה"
     assert platform.item("TRAINING_PLAN_STALE:c1")["metadata"] == {"programId": "p1"}
     sent = platform.item("TECHNIQUE_VIDEO:v1")
-    assert sent["detail"] == "Sent on 2026-06-10. 100% {sentOn} %s"
+    assert sent["detail"] == "Sent on June 10, 2026. 100% {sentOn} %s"
     assert sent["metadata"].keys() == {"videoId", "videoUrl", "exerciseName"}
+
+
+def test_an_expired_plan_is_recovered_only_by_a_renewal(platform):
+    for client in ("renews", "drifts"):
+        platform.add("clients", client)
+        platform.add("subscriptions", f"of {client}", client_id=client, ends_at=ago(2))
+    platform.configure("PLAN_EXPIRED")
+    platform.sweep()
+    item = platform.item("PLAN_EXPIRED:renews")
+    assert item["detail"] == "The plan ended on June 8, 2026."
+    assert item["metadata"] == {"subscriptionId": "of renews", "planId": "p1"}
+
+    platform.add("subscriptions", client_id="renews")
+    platform.change("subscriptions", "of drifts", ends_at=ago(1))
+    platform.sweep(ahead(14))
+    resolutions = {item["client_id"]: item["resolution"] for item in platform.items("PLAN_EXPIRED")}
+    assert resolutions == {"renews": "recovered", "drifts": "passed"}
+
+
+@pytest.fixture
+def dropped(platform):
+    """A trainee who has gone from twice a week to once, and has the item."""
+    platform.add("clients", "c1")
+    for table, columns in trained(16, 2):
+        platform.add(table, **columns)
+    platform.configure("TRAINING_DROPPED")
+    platform.sweep()
+    return platform
+
+
+@pytest.mark.parametrize(
+    ("workouts", "now", "resolution"),
+    [
+        ([ahead(8)], ahead(8), "recovered"),
+        ([ahead(5), ahead(6)], ahead(8), "recovered"),
+        ([], ahead(45), "passed"),
+    ],
+)
+def test_dropped_training_is_recovered_only_by_training(dropped, workouts, now, resolution):
+    for moment in workouts:
+        dropped.add("workout_logs", completed_at=moment)
+    dropped.sweep(now)
+    assert dropped.item("TRAINING_DROPPED:c1")["resolution"] == resolution
+
+
+def test_dropped_training_is_raised_again_only_after_four_weeks(dropped):
+    detail = dropped.item("TRAINING_DROPPED:c1")["detail"]
+    assert detail == "Workouts a week fell from 2 to 1 in the last two weeks."
+    dropped.act("close", "TRAINING_DROPPED:c1")
+    raised = [dropped.sweep(ahead(days)).steps["TRAINING_DROPPED"].raised for days in (27, 28)]
+    assert raised == [0, 1]
 
 
 def test_the_parked_type_runs_once_an_override_names_it(platform, tmp_path):

@@ -122,7 +122,7 @@ def test_a_timeout_is_not_a_reason_to_close(platform, dsn):
 
 def test_a_source_emptied_by_a_restore_fails_its_triggers_until_forced(platform):
     platform.add("clients", "c1")
-    platform.add("programs", cardio_minutes=60, workouts_per_week=1)
+    platform.add("programs", cardio_minutes=60, workouts_per_week=1, updated_at=ago(9))
     platform.conn.execute(
         """INSERT INTO spotter_source.workout_logs
         SELECT 's1', n, 'c1', NULL, %s FROM generate_series(1, 1000) AS n""",

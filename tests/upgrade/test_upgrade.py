@@ -34,18 +34,31 @@ def test_every_row_of_every_view_survives_an_upgrade(conn, cli):
 
 def test_the_first_sweep_after_an_upgrade_repeats_nothing(conn, dsn):
     def written():
-        views = {"inbox": "id, status, episode", "flow_runs": "id, status", "messages": "id"}
+        # The items of days with no meal close, so their status is checked apart.
+        status = "CASE WHEN evidence ->> 'meals' IS DISTINCT FROM '0' THEN status END"
+        views = {"inbox": f"id, {status}, episode", "flow_runs": "id, status", "messages": "id"}
         return {view: rows(conn, view, columns) for view, columns in views.items()}
+
+    def empty_days():
+        query = """SELECT status FROM spotter.inbox
+            WHERE type = 'CALORIE_UNDER' AND evidence ->> 'meals' = '0'"""
+        return {status for (status,) in conn.execute(query)}
 
     before = written()
     migrate(conn)
     report = Spotter().sweep(dsn, now=DUMPED_AT).as_json()
     assert report["failures"] == [] and report["studios"] == 4
     assert written() == before
+    assert empty_days() == {"DONE"}
 
 
 def test_work_that_waited_through_an_upgrade_is_done(conn, dsn):
     migrate(conn)
+    # As 0.1.0 did. By default, the messages about days with no meal are dropped.
+    conn.execute(
+        "UPDATE spotter_private.automations SET count_empty_days = TRUE WHERE type = %s",
+        ["CALORIE_UNDER"],
+    )
     assert sequels.next_week(conn, dsn) == as_released("next_week")
     unfinished = """
         SELECT task_identifier FROM spotter.tasks

@@ -5,8 +5,9 @@ from typing import Any
 import psycopg
 
 from spotter.coaching.events.handling import EventKind, find_subject
-from spotter.coaching.library.catalogue import PLACEHOLDER, TriggerType
+from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.sources import OWNER_SOURCES
+from spotter.coaching.library.texts import PLACEHOLDER
 from spotter.coaching.selection import Selection
 from spotter.coaching.settings.automation import whole_numbers
 from spotter.coaching.studios import enabled_types, live_studios

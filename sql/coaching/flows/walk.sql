@@ -1,4 +1,5 @@
 {# How a run moves through its flow. `advance.sql` writes what this works out, and a forecast reads it. #}
+{% from 'coaching/fragments/texts.sql' import title %}
 {% from 'coaching/fragments/trainees.sql' import trainee_of %}
 
 {# The runs are bound as JSON, which passes from one statement to the next unread by Python. #}
@@ -40,7 +41,7 @@ to_char({{ code(moment) }} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')
 legs AS MATERIALIZED (
     SELECT
         run.*,
-        trainee.first_name, trainee.zone, trainee.locale, trainee.primary_coach_id, trainee.other_coach_ids,
+        trainee.first_name, trainee.zone, trainee.locale_tag, trainee.primary_coach_id, trainee.other_coach_ids,
         entered.steps, stop.node AS stop, stop.kind AS stop_kind, stop.condition,
         CASE stop.kind WHEN 'branch' THEN stop.node ELSE stop.next END AS after_stop,
         CASE stop.kind
@@ -74,12 +75,12 @@ legs AS MATERIALIZED (
 steps AS NOT MATERIALIZED (
     SELECT
         leg.studio_id, leg.client_id, leg.type, leg.entity, leg.episode, leg.anchor, leg.described_anchor, leg.evidence,
-        leg.metadata, leg.muted, leg.prompt_until, leg.first_name, leg.zone, leg.locale,
+        leg.metadata, leg.muted, leg.prompt_until, leg.first_name, leg.zone, leg.locale_tag,
         leg.primary_coach_id, leg.other_coach_ids,
         step.kind, step.node, step.block, step.assignee_mode, step.assignee_coach_ids,
         step.body AS message_body,
         leg.entity_key || ':fx:' || spotter.key_part(step.node) AS auto_key,
-        coalesce(step.name, {{ bind.entry }}::jsonb -> 'title' ->> leg.locale) AS title,
+        coalesce(step.name, {{ title(bind.entry ~ code("::jsonb -> 'title'"), 'leg.locale_tag') }}) AS title,
         -- Once a run has waited, the day or the sign-up that it began with has passed by design.
         leg.waited AND {{ bind.dated }}::boolean AS kept_open,
         {{ bind.swept }}::boolean AND NOT (leg.waited AND {{ bind.passes_by_itself }}::boolean) AS recheck

@@ -1,5 +1,6 @@
 {# Settings, with every default filled in. This is the one place where a setting is inherited. #}
 {% from 'coaching/fragments/selection.sql' import selected_studios %}
+{% from 'coaching/fragments/texts.sql' import title %}
 {% from 'coaching/fragments/trainees.sql' import live_studios %}
 
 {# A settings table: as stored or, when `injected`, as it would be after a save. #}
@@ -29,7 +30,7 @@ SELECT
     {% else %}
     coalesce(automation.enabled, entry.enabled) AND coalesce(block.enabled, TRUE) AS enabled,
     {% endif %}
-    coalesce(block.name, automation.name, entry.title ->> studio.locale) AS title,
+    coalesce(block.name, automation.name, {{ title('entry.title', 'studio.locale_tag') }}) AS title,
     gauge.threshold,
     gauge.unit,
     gauge.threshold::float8 * CASE gauge.unit

@@ -4,16 +4,18 @@ studio_id, client_id and subject_id, to use in place of the trainees that are bo
 #}
 {% from 'coaching/fragments/lookups.sql' import known_zone, one_row %}
 {% from 'coaching/fragments/selection.sql' import WIDE, is_selected, one_trainee, selected_studios, selected_trainees %}
+{% from 'coaching/fragments/texts.sql' import locale_tag %}
 
 {# Those of a relation of `studio_id`s that are not deleted. #}
 {% macro live_studios(chosen) %}
 SELECT
     chosen.studio_id,
     coalesce({{ known_zone('studio.timezone') }}, 'UTC') AS studio_zone,
-    CASE WHEN lower(studio.locale) LIKE 'en%' THEN 'en' ELSE 'he' END AS locale
+    studio.locale_tag,
+    split_part(studio.locale_tag, '-', 1) AS locale
 FROM {{ code(chosen) }} AS chosen,
     LATERAL (
-        SELECT found.timezone, found.locale
+        SELECT found.timezone, {{ locale_tag('found.locale') }} AS locale_tag
         FROM {{ source('studios') }} AS found
         WHERE found.id = chosen.studio_id AND found.deleted_at IS NULL
         LIMIT 1
@@ -190,7 +192,7 @@ LEFT JOIN LATERAL (
 {# The trainee of a run or a message, with their zone and locale. No row if they or their studio are deleted or missing. #}
 {% macro trainee_of(row) %}
 LATERAL (
-    SELECT found.*, coalesce(found.own_zone, studio.studio_zone) AS zone, studio.locale
+    SELECT found.*, coalesce(found.own_zone, studio.studio_zone) AS zone, studio.locale_tag
     FROM (
         {{ trainees('trainee', listed=one_trainee(row ~ '.studio_id', row ~ '.client_id')) }}
     ) AS found, (

@@ -1,16 +1,6 @@
 {# The one way an automatic item, and the one way a message, is written. Blocks and flows share them. #}
 {% from 'coaching/fragments/owners.sql' import owners %}
-
-{% macro detail(trigger, row) %}
-{% set r = code(row) %}
-rtrim(format(
-    CASE {{ r }}.locale WHEN 'en' THEN {{ bind.detail_en }}::text ELSE {{ bind.detail_he }}::text END
-    {% for field in trigger.detail_fields %}
-    {% set name = bind['detail_field_' ~ field] %}
-    , coalesce({{ r }}.evidence ->> {{ name }}::text, {{ r }}.metadata ->> {{ name }})
-    {% endfor %}
-))
-{%- endmacro %}
+{% from 'coaching/fragments/texts.sql' import detail %}
 
 {# The ORDER BY gives every writer one order of keys, so that two cannot deadlock. #}
 {% macro insert_items(trigger, relation) %}

@@ -5,6 +5,7 @@ a flow's item joins the one opened before it.
 {% from 'coaching/fragments/owners.sql' import owners %}
 {% from 'coaching/fragments/rules.sql' import each_type, effective_rules %}
 {% from 'coaching/fragments/selection.sql' import selected_studios %}
+{% from 'coaching/fragments/texts.sql' import title %}
 {% from 'coaching/fragments/trainees.sql' import trainees %}
 WITH
 -- The studios' settings, which give each item its title and its owners.
@@ -47,7 +48,10 @@ placed AS (
     SELECT
         fresh.*,
         trait.priority, trait.days_back, trainee.primary_coach_id, trainee.other_coach_ids,
-        coalesce(fresh.title, step.name, own_rule.title, trait.title ->> coalesce(first_rule.locale, 'he')) AS shown_title,
+        coalesce(
+            fresh.title, step.name, own_rule.title,
+            {{ title('trait.title', "coalesce(first_rule.locale_tag, 'he')") }}
+        ) AS shown_title,
         coalesce(step.assignee_mode, own_rule.assignee_mode, first_rule.assignee_mode, 'RESPONSIBLE') AS assignee_mode,
         coalesce(
             step.assignee_coach_ids, own_rule.assignee_coach_ids, first_rule.assignee_coach_ids, '{}'

@@ -3,7 +3,8 @@
 {% from 'coaching/fragments/lookups.sql' import among %}
 {% from 'coaching/fragments/owners.sql' import owners %}
 {% from 'coaching/fragments/selection.sql' import WIDE %}
-{% from 'coaching/fragments/writes.sql' import detail, insert_items, insert_messages, unchanged_items %}
+{% from 'coaching/fragments/texts.sql' import detail %}
+{% from 'coaching/fragments/writes.sql' import insert_items, insert_messages, unchanged_items %}
 {% from 'coaching/sweep/plan.sql' import is_closable, plan %}
 -- One trigger, planned and applied at once, so that raising and closing see one snapshot.
 WITH

@@ -10,7 +10,7 @@ reads them as they are.
 {# An earlier `item` of the episode that `hit` matches, as it should now be. A flow's item keeps its own rule. #}
 {% macro brought_up_to_date() %}
 item.studio_id, item.id, item.pinned_coach_ids,
-hit.client_id, hit.primary_coach_id, hit.other_coach_ids, hit.locale, hit.anchor,
+hit.client_id, hit.primary_coach_id, hit.other_coach_ids, hit.locale_tag, hit.anchor,
 coalesce(hit.findings[1], '{}') AS evidence, coalesce(hit.findings[2], '{}') AS metadata,
 CASE WHEN item.node IS NULL OR item.title = item.type THEN hit.title ELSE item.title END AS title,
 CASE WHEN item.node IS NULL THEN hit.assignee_mode ELSE item.assignee_mode END AS assignee_mode,
@@ -66,7 +66,7 @@ verdicts AS MATERIALIZED (
         {% endif %}
         judged.raise_gate_if_any, judged.recovered_if_said, judged.resumed_at, judged.cooldown,
         judged.anchor, judged.type, judged.has_history, judged.once, judged.title,
-        judged.locale, judged.assignee_mode, judged.assignee_coach_ids, judged.message_body,
+        judged.locale_tag, judged.assignee_mode, judged.assignee_coach_ids, judged.message_body,
         judged.client_id, judged.first_name, judged.zone, judged.primary_coach_id, judged.other_coach_ids
     FROM (
         {{ judged(trigger) }}

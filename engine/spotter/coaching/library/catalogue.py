@@ -1,7 +1,6 @@
 """The trigger types: their defaults, their texts, and how the engine treats each."""
 
 import json
-import re
 import tomllib
 from collections.abc import Iterable
 from functools import cached_property
@@ -10,26 +9,19 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from spotter.coaching.fields import MAX_DAYS
+from spotter.coaching.library import texts
 from spotter.errors import InvalidInput, Problem
 from spotter.validation import problems_in
 
 MANUAL = "MANUAL"
-PLACEHOLDER = re.compile(r"\{(\w+)\}")
-
-
-class Texts(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    en: str
-    he: str
 
 
 class TriggerType(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     type: Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]{0,62}$")]
-    title: Texts
-    detail: Texts = Texts(en="", he="")
+    title: texts.Title
+    detail: texts.Detail = Field(default_factory=lambda: {"en": [""]})
     enabled: bool = False
     priority: Annotated[int, Field(ge=1, le=3)] = 2
     measure: Literal["span", "days_ahead", "delay", "percent", "rating", "number", "none"] = "span"
@@ -61,6 +53,9 @@ class TriggerType(BaseModel):
             raise ValueError('needs a default `threshold`, or `measure = "none"`')
         return self
 
+    def __hash__(self) -> int:
+        return hash(self.type)
+
     @property
     def dated(self) -> bool:
         """It judges one day or week."""
@@ -86,7 +81,7 @@ class TriggerType(BaseModel):
 
     @cached_property
     def detail_fields(self) -> list[str]:
-        return sorted(set(PLACEHOLDER.findall(self.detail.en + self.detail.he)))
+        return texts.placeholders(self.detail)
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
@@ -103,16 +98,9 @@ class TriggerType(BaseModel):
             "swept": self.swept,
             "dated": self.dated,
             "passes_by_itself": self.passes_by_itself,
-            "detail_en": self._as_format(self.detail.en),
-            "detail_he": self._as_format(self.detail.he),
+            "detail_formats": json.dumps(texts.detail_formats(self.detail)),
             **{f"detail_field_{field}": field for field in self.detail_fields},
         }
-
-    def _as_format(self, text: str) -> str:
-        """For PostgreSQL's format(), which fills in one pass, so users' text stays text."""
-        return PLACEHOLDER.sub(
-            lambda found: f"%{self.detail_fields.index(found[1]) + 1}$s", text.replace("%", "%%")
-        )
 
 
 def canonical(name: str) -> str:
@@ -135,7 +123,7 @@ def load_catalogue(shipped: str, override: str) -> dict[str, TriggerType]:
     problems = []
     for name, fields in changes.items():
         if isinstance(fields, dict):
-            entries[name] = {**entries.get(name, {}), "parked": False, **fields}
+            entries[name] = _overridden(entries.get(name, {}), fields)
         else:
             problems.append(Problem((name,), "must be a table, such as [MY_TYPE]"))
     catalogue = {}
@@ -147,3 +135,12 @@ def load_catalogue(shipped: str, override: str) -> dict[str, TriggerType]:
     if problems:
         raise InvalidInput("catalogue.toml is wrong", problems)
     return {name: trigger for name, trigger in catalogue.items() if not trigger.parked}
+
+
+def _overridden(entry: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A text is changed language by language, and any other field as a whole."""
+    merged = {**entry, "parked": False, **changes}
+    for text in ("title", "detail"):
+        if isinstance(changes.get(text), dict):
+            merged[text] = {**entry.get(text, {}), **changes[text]}
+    return merged
