@@ -42,6 +42,7 @@ SETTINGS = [
         {"studioId": "demo1", "type": type}
         for type in ("FORM_SENT", "FORM_FEEDBACK_SENT", "FORM_FILLED_OVERDUE", "MILESTONE")
     ),
+    *({"studioId": "demo2", "type": type} for type in ("PLAN_EXPIRED", "TRAINING_DROPPED")),
 ]
 MILESTONE = (templates.SQL_ROOT / "matchers" / "milestone.sql").read_text()
 HISTORY = """studio_id,client_id,key,type,entity,status,created_at
