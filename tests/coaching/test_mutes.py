@@ -1,7 +1,5 @@
 """Mutes, opt-outs, and the clock that starts again after one."""
 
-from datetime import datetime
-
 import psycopg
 import pytest
 
@@ -89,7 +87,7 @@ def test_mutes_from_the_command_line(lapsing, cli):
         ({"types": ["FORM_FILLED"]}, ("types", 0)),
         ({"types": []}, ("types",)),
         ({"until": ago(1)}, ("until",)),
-        ({"until": datetime(2030, 1, 1)}, ("until",)),
+        ({"until": ahead(1).replace(tzinfo=None)}, ("until",)),
         ({"reason": "x" * 4001}, ("reason",)),
     ],
 )
