@@ -114,12 +114,28 @@ $spotter$;
 CREATE OR REPLACE FUNCTION spotter_private.try_lock_sources() RETURNS boolean
 LANGUAGE plpgsql SET search_path FROM CURRENT SET lock_timeout = '1ms' AS $spotter$
 BEGIN
-    {% for name in ('studios', 'coaches', 'clients', 'client_coaches') %}
+    {% for name in sources %}
     PERFORM FROM {{ source(name) }} AS locked WHERE FALSE;
     {% endfor %}
     RETURN TRUE;
 EXCEPTION WHEN lock_not_available THEN
     RETURN FALSE;
+END $spotter$;
+
+-- Holds none while it waits for one, so it is in no deadlock with a migration of the host's.
+-- The error that ends each wait gives that lock back.
+CREATE OR REPLACE FUNCTION spotter_private.lock_sources() RETURNS void
+LANGUAGE plpgsql SET search_path FROM CURRENT AS $spotter$
+BEGIN
+    WHILE NOT spotter_private.try_lock_sources() LOOP
+        {% for name in sources %}
+        BEGIN
+            PERFORM FROM {{ source(name) }} AS awaited WHERE FALSE;
+            RAISE no_data_found;
+        EXCEPTION WHEN no_data_found THEN NULL;
+        END;
+        {% endfor %}
+    END LOOP;
 END $spotter$;
 
 CREATE OR REPLACE FUNCTION spotter_private.studio_exists(text) RETURNS boolean

@@ -7,20 +7,6 @@ BEGIN
     RAISE invalid_parameter_value USING MESSAGE = format('%s: %s', path, problem), COLUMN = path;
 END $$;
 
--- Holds none while it waits for one, so it is in no deadlock with a migration of the host's.
-CREATE OR REPLACE FUNCTION spotter_private.lock_sources() RETURNS void
-LANGUAGE plpgsql AS $$
-DECLARE
-    give_up_at timestamptz := clock_timestamp() + nullif(current_setting('lock_timeout'), '0')::interval;
-BEGIN
-    WHILE NOT spotter_private.try_lock_sources() LOOP
-        IF clock_timestamp() > give_up_at THEN
-            RAISE lock_not_available USING MESSAGE = 'a source is locked by another transaction';
-        END IF;
-        PERFORM pg_sleep(0.02);
-    END LOOP;
-END $$;
-
 CREATE OR REPLACE FUNCTION spotter_private.require_trainee(studio_id text, client_id text) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN

@@ -4,7 +4,7 @@ import psycopg
 import pytest
 
 from spotter import InvalidInput, NotFound
-from testbed.processes import eventually
+from testbed.processes import wait_for_blocked
 from tests.support.platform import NOW, ago, ahead
 
 KEY = "INACTIVE:c1"
@@ -94,11 +94,9 @@ def test_why_shows_an_events_item(three):
 
 @pytest.mark.parametrize("tables", [("clients", "coaches"), ("coaches", "clients")])
 def test_adding_an_item_is_in_no_deadlock_with_the_hosts_migration(three, dsn, cli, tables):
-    waiting = """SELECT FROM pg_stat_activity WHERE datname = current_database()
-        AND query LIKE '%add_item(%' AND wait_event_type IN ('Lock', 'Timeout')"""
     with psycopg.connect(dsn) as host:
         host.execute(f"LOCK spotter_source.{tables[0]}")
         adding = cli.start("inbox", "add", "s1", "c1", "Call")
-        eventually(lambda: three.rows(waiting))
+        wait_for_blocked(three.conn)
         host.execute(f"LOCK spotter_source.{tables[1]}")
     assert adding.wait() == 0

@@ -1,8 +1,10 @@
 """Spotter gives way to the host, and loses nothing by it."""
 
+import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -37,23 +39,13 @@ def forms(platform):
 
 
 @pytest.fixture
-def lock_waits(dsn):
-    """Collects the server's notices of each wait for a lock that lasts 50 ms."""
-    waits = []
-    with connect(dsn) as conn:
-        conn.execute(f"""
-            ALTER DATABASE {conn.info.dbname} SET deadlock_timeout = '50ms';
-            ALTER DATABASE {conn.info.dbname} SET log_lock_waits = on;
-            ALTER DATABASE {conn.info.dbname} SET client_min_messages = log""")
-    original = psycopg.Connection._notice_handler
-    with pytest.MonkeyPatch.context() as patch:
-
-        def note(connection, result):
-            waits.extend([result.error_message] if b"still waiting" in result.error_message else [])
-            original(connection, result)
-
-        patch.setattr(psycopg.Connection, "_notice_handler", staticmethod(note))
-        yield waits
+def lock_waits(server, conn):
+    """Reads, from the server's log, each wait for a table that has lasted 50 ms."""
+    log = Path(server.base_dir, f"{server.name}.log")
+    start = log.stat().st_size
+    for setting in ("deadlock_timeout = '50ms'", "log_lock_waits = on"):
+        conn.execute(f"ALTER DATABASE {conn.info.dbname} SET {setting}; SET {setting}")
+    return lambda: re.findall(rb"still waiting for (\w+) on relation", log.read_bytes()[start:])
 
 
 def test_events_outlast_a_migration_of_any_length(forms, dsn):
@@ -101,7 +93,7 @@ def test_a_locked_table_that_no_rule_reads_delays_nothing(forms, dsn, lock_waits
         assert not forms.spotter.client_changed(forms.conn, "s1", "c1").queued
         assert len(forms.drain()) == 1
         forms.sweep()
-    assert lock_waits == []
+    assert lock_waits() == []
 
 
 def test_a_sweep_never_queues_for_a_table_and_comes_back_to_it(platform, dsn, tmp_path, lock_waits):
@@ -117,7 +109,7 @@ def test_a_sweep_never_queues_for_a_table_and_comes_back_to_it(platform, dsn, tm
         migration.execute("LOCK spotter_source.clients")
         migration.commit()
         assert sweep.result().total.raised == 5
-    assert [wait for wait in lock_waits if b"AccessShareLock" in wait] == []
+    assert b"AccessShareLock" not in lock_waits()
 
 
 def test_runs_and_messages_wait_for_a_table_without_holding_up_other_types(forms, dsn):

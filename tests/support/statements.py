@@ -36,7 +36,8 @@ NODES = [
 ]
 SETTINGS = [
     {"studioId": "demo1", "type": "INACTIVE", "flow": {"nodes": NODES}},
-    {"studioId": "demo2", "type": "INACTIVE", **TELL},
+    {"studioId": "demo2", "type": "INACTIVE", "assigneeCoachIds": ["x"], "planIds": ["x"], **TELL},
+    {"studioId": "demo2", "type": "FORM_FILLED", "formIds": ["x"]},
     {"studioId": "demo1", "type": "SUBSCRIPTION_ASSIGNED", "thresholdValue": 1},
     *(
         {"studioId": "demo1", "type": type}

@@ -8,7 +8,7 @@ import psycopg
 
 from spotter.coaching.events.functions import EVENTS
 from spotter.coaching.library import Library
-from spotter.coaching.library.sources import SOURCES, column_problems
+from spotter.coaching.library.sources import OWNER_SOURCES, SOURCES, column_problems
 from spotter.coaching.limits import Timeouts, change_settings
 from spotter.coaching.selection import Selection
 from spotter.coaching.studios import EnabledType
@@ -64,7 +64,11 @@ def switch_type(db: Database, name: str, *, enabled: bool) -> str:
 
 def routines(library: Library) -> dict[str, str]:
     """The routines whose text is rendered, from the sources, the catalogue and the events."""
-    structure = {"names": tuple(EVENTS), "catalogue": tuple(library.catalogue.values())}
+    structure = {
+        "names": tuple(EVENTS),
+        "catalogue": tuple(library.catalogue.values()),
+        "sources": tuple(sorted(OWNER_SOURCES)),
+    }
     return {
         name: library.render(f"coaching/install#{name}", **structure).statement.text
         for name in ("source_functions", "types", "event_functions")
