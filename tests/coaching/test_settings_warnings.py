@@ -4,6 +4,8 @@ import pytest
 
 from spotter.coaching.flows import walking
 from spotter.coaching.flows.scope import CLIENT
+from spotter.coaching.library import Library
+from tests.support.random_platform import RandomPlatform
 
 TELL = {"notify": True, "notifyBody": "Hello"}
 
@@ -52,6 +54,7 @@ SOUND = [
     ("INACTIVE", {"notifyBody": "Hello", "tasks": [{}, {"notify": True}]}),
     ("NO_WORKOUT", {"thresholdByFrequency": {"low": 9}}),
     ("NEW_CLIENT_IN_PLAN", {"planIds": ["p1"]}),
+    ("CALORIE_UNDER", {"countEmptyDays": True, "cooldownDays": 3}),
     ("TECHNIQUE_VIDEO", {"thresholdValue": 0, **branch("metadata.videoId.length && current.days")}),
     ("FORM_FILLED", {"formTypes": ["SURVEY"], "formIds": ["f1"], "assigneeCoachIds": ["other"]}),
 ]
@@ -103,3 +106,19 @@ def test_the_known_names_are_those_that_a_branch_is_given(platform, monkeypatch)
     assert set(scope["client"]) == set(CLIENT)
     everything = " || ".join(f"{name}.{field}" for name in scope for field in scope[name])
     assert platform.configure("INACTIVE", **branch(everything)).warnings == []
+
+
+def test_the_catalogue_lists_the_names_that_items_carry(platform):
+    library, world = Library.load(None), RandomPlatform(platform, 1)
+    for trigger in library.swept:
+        platform.configure(trigger.type)
+    for _ in range(6):
+        world.move_clock()
+        world.change_data(25)
+        platform.sweep(world.now)
+    items = platform.items()
+    assert len({item["type"] for item in items}) >= 5
+    for item in items:
+        trigger = library.catalogue[item["type"]]
+        assert set(item["evidence"]) <= set(trigger.evidence), trigger.type
+        assert set(item["metadata"]) <= set(trigger.metadata), trigger.type
