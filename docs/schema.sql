@@ -510,7 +510,7 @@ CREATE VIEW spotter.tasks AS
 CREATE VIEW spotter.types AS
  SELECT "*VALUES*".column1 AS type,
     "*VALUES*".column2 AS swept
-   FROM (VALUES ('INACTIVE'::text,true), ('NO_WORKOUT'::text,true), ('PLAN_EXPIRING'::text,true), ('TRAINING_PLAN_STALE'::text,true), ('NUTRITION_PLAN_STALE'::text,true), ('TECHNIQUE_VIDEO'::text,true), ('MILESTONE'::text,true), ('CALORIE_UNDER'::text,true), ('CALORIE_OVER'::text,true), ('AEROBIC_MISSED'::text,true), ('NEW_CLIENT_IN_PLAN'::text,true), ('FORM_FILLED'::text,false), ('FORM_RATING_BELOW'::text,false), ('FORM_FEEDBACK_SENT'::text,false), ('FORM_SENT'::text,false), ('SUBSCRIPTION_ASSIGNED'::text,false), ('MANUAL'::text,false)) "*VALUES*";
+   FROM (VALUES ('INACTIVE'::text,true), ('NO_WORKOUT'::text,true), ('PLAN_EXPIRING'::text,true), ('TRAINING_PLAN_STALE'::text,true), ('NUTRITION_PLAN_STALE'::text,true), ('TECHNIQUE_VIDEO'::text,true), ('MILESTONE'::text,true), ('CALORIE_UNDER'::text,true), ('CALORIE_OVER'::text,true), ('AEROBIC_MISSED'::text,true), ('PLAN_EXPIRED'::text,true), ('TRAINING_DROPPED'::text,true), ('NEW_CLIENT_IN_PLAN'::text,true), ('FORM_FILLED'::text,false), ('FORM_RATING_BELOW'::text,false), ('FORM_FEEDBACK_SENT'::text,false), ('FORM_SENT'::text,false), ('SUBSCRIPTION_ASSIGNED'::text,false), ('MANUAL'::text,false)) "*VALUES*";
 
 CREATE TABLE spotter_private.users (
     id text NOT NULL,
