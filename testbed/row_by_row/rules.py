@@ -7,6 +7,8 @@ from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
+from testbed.row_by_row.standing import Standing
+
 # type: (on by default, threshold, priority)
 DEFAULTS = {
     "INACTIVE": (True, 7, 1),
@@ -20,7 +22,10 @@ DEFAULTS = {
     "CALORIE_OVER": (False, 20, 2),
     "AEROBIC_MISSED": (False, 30, 2),
     "NEW_CLIENT_IN_PLAN": (False, 3, 2),
+    "PLAN_EXPIRED": (False, 14, 2),
+    "TRAINING_DROPPED": (False, 50, 2),
 }
+_COOLDOWN_DAYS = {"CALORIE_UNDER": 7, "CALORIE_OVER": 7, "TRAINING_DROPPED": 28}
 _ZONES = available_timezones()
 
 
@@ -37,6 +42,14 @@ class Rule:
     enabled: bool
     settings: dict[str, Any]
     now: datetime
+    standing: Standing
+
+    def resumed_at(self, client_id: str) -> datetime | None:
+        return self.standing.resumed_at(client_id, self.type)
+
+    @property
+    def cooldown(self) -> timedelta:
+        return timedelta(self.settings.get("cooldownDays", _COOLDOWN_DAYS.get(self.type, 0)))
 
     @property
     def threshold(self) -> Decimal:
@@ -51,7 +64,9 @@ class Rule:
         return self.settings.get("notifyBody") if self.settings.get("notify") else None
 
 
-def effective_rules(studio: Any, stored: dict[str, Any], now: datetime) -> list[Rule]:
+def effective_rules(
+    studio: Any, stored: dict[str, Any], now: datetime, standing: Standing
+) -> list[Rule]:
     """Each type's blocks from the highest down, so that the first to start sends the message."""
     rules = []
     for type, (on, _, _) in DEFAULTS.items():
@@ -61,5 +76,7 @@ def effective_rules(studio: Any, stored: dict[str, Any], now: datetime) -> list[
         ]
         for block in sorted(blocks, key=lambda block: -block["ordinal"]):
             enabled = automation.get("enabled", True) and block.get("enabled", True)
-            rules.append(Rule(studio, type, block["ordinal"], enabled, automation | block, now))
+            rules.append(
+                Rule(studio, type, block["ordinal"], enabled, automation | block, now, standing)
+            )
     return rules

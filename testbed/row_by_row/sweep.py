@@ -1,7 +1,6 @@
 """The row-by-row sweep. It writes to its own copy of the items table, with the same indexes."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
@@ -9,10 +8,16 @@ from typing import Any
 import psycopg
 from psycopg.rows import namedtuple_row
 
-from testbed.row_by_row.matching import Match, escaped, matches
+from testbed.row_by_row.deletions import Deletions
+from testbed.row_by_row.matching import Match, escaped, is_later, matches
+from testbed.row_by_row.resolutions import resolutions
 from testbed.row_by_row.rules import DEFAULTS, Rule, effective_rules
+from testbed.row_by_row.standing import ABSENCES, Standing
 
 CHUNK = 500
+
+_OPEN = {"status": "OPEN", "resolved_at": None, "resolved_by": None, "resolution": None}
+_CLOSED = {"status": "DONE", "snoozed_until": None, "resolved_by": "auto"}
 
 
 def chunks(rows: list[Any]) -> Iterator[list[Any]]:
@@ -29,6 +34,8 @@ class RowByRow:
         self.db.execute(
             "CREATE TABLE IF NOT EXISTS row_by_row.items (LIKE spotter_private.items INCLUDING ALL)"
         )
+        self.db.execute(ABSENCES)
+        self._deletions = Deletions(self.db)
         self.messages: list[tuple[str, str, str]] = []
 
     def sweep(self, now: datetime) -> None:
@@ -37,6 +44,12 @@ class RowByRow:
         )
         for studio in self.db.execute(studios).fetchall():
             self._sweep_studio(studio, now)
+        self._deletions.close_items(now)
+        self.db.execute(
+            """UPDATE row_by_row.items SET status = 'OPEN', snoozed_until = NULL
+            WHERE snoozed_until <= %s""",
+            [now],
+        )
 
     def _sweep_studio(self, studio: Any, now: datetime) -> None:
         stored = self._all(
@@ -49,45 +62,46 @@ class RowByRow:
         )
         self._active = {coach.id for coach in self._coaches}
         self._told: set[tuple[str, str]] = set()
-        self.db.execute(
-            """UPDATE row_by_row.items SET status = 'OPEN', snoozed_until = NULL
-            WHERE studio_id = %s AND snoozed_until <= %s""",
-            [studio.id, now],
+        for rule in effective_rules(studio, dict(stored), now, Standing(self.db, studio.id, now)):
+            self._apply(rule)
+
+    def _apply(self, rule: Rule) -> None:
+        live = self._all(
+            """SELECT id, client_id, entity, anchor, owner_ids, pinned_coach_ids,
+                NOT kept_open AND coalesce(snoozed_until <= %s, TRUE) AS closable
+            FROM row_by_row.items
+            WHERE studio_id = %s AND type = %s AND block = %s AND resolved_at IS NULL""",
+            rule.now,
+            rule.studio.id,
+            rule.type,
+            rule.block,
         )
-        for rule in effective_rules(studio, dict(stored), now):
-            live = self._all(
-                """SELECT id, client_id, entity, status, kept_open, owner_ids, pinned_coach_ids
-                FROM row_by_row.items
-                WHERE studio_id = %s AND type = %s AND block = %s AND resolved_at IS NULL""",
-                studio.id,
-                rule.type,
-                rule.block,
-            )
-            self._sync_owners(rule, live)
-            if rule.enabled:
-                for chunk in chunks(list(matches(self.db, rule))):
-                    self._raise(rule, chunk)
-                if rule.type != "NEW_CLIENT_IN_PLAN":
-                    self._close(
-                        rule,
-                        [item for item in live if item.status == "OPEN" and not item.kept_open],
-                    )
+        self._sync_owners(rule, live)
+        if not rule.enabled:
+            return
+        found = list(matches(self.db, rule))
+        for chunk in chunks(found):
+            self._raise(rule, chunk)
+        if rule.type != "NEW_CLIENT_IN_PLAN":
+            matched = {match.entity for match in found}
+            self._close(rule, [i for i in live if i.closable and i.entity not in matched])
 
     def _sync_owners(self, rule: Rule, live: list[Any]) -> None:
         for chunk in chunks(live):
             trainers = self._trainers(rule, [item.client_id for item in chunk])
-            for item in chunk:
+            for item in (item for item in chunk if item.client_id in trainers):
                 owners = self._owners(rule, trainers[item.client_id], item.pinned_coach_ids)
                 if owners != item.owner_ids:
-                    self._update(rule, [item.id], "owner_ids = %s", owners)
+                    self._update(rule, [item.id], owner_ids=owners)
 
     def _trainers(self, rule: Rule, client_ids: list[str]) -> dict[str, list[str]]:
         query = """
             SELECT c.id, c.coach_id || ARRAY(
                 SELECT coach_id FROM spotter_source.client_coaches
                 WHERE studio_id = c.studio_id AND client_id = c.id ORDER BY assigned_at, coach_id)
-            FROM spotter_source.clients c WHERE c.studio_id = %s AND c.id = ANY(%s)"""
-        return defaultdict(list, self._all(query, rule.studio.id, client_ids) if client_ids else [])
+            FROM spotter_source.clients c
+            WHERE c.studio_id = %s AND c.id = ANY(%s) AND c.deleted_at IS NULL"""
+        return dict(self._all(query, rule.studio.id, client_ids))
 
     def _owners(
         self, rule: Rule, trainers: list[str], pinned: list[str] | None = None
@@ -101,7 +115,8 @@ class RowByRow:
 
     def _raise(self, rule: Rule, found: list[Match]) -> None:
         history = self._all(
-            """SELECT id, entity, episode, anchor, resolved_by, pinned_coach_ids
+            """SELECT id, client_id, entity, episode, anchor, created_at, resolved_by,
+                pinned_coach_ids, described_anchor
             FROM row_by_row.items
             WHERE studio_id = %s AND type = %s AND block = %s AND entity = ANY(%s)
             ORDER BY episode""",
@@ -112,23 +127,43 @@ class RowByRow:
         )
         latest = {item.entity: item for item in history}
         starting = []
-        for match in (match for match in found if match.raisable):
+        for match in found:
             item = latest.get(match.entity)
-            later = item and rule.type != "NEW_CLIENT_IN_PLAN" and match.anchor > item.anchor
-            if item is None:
+            later = (
+                item and rule.type != "NEW_CLIENT_IN_PLAN" and is_later(match.anchor, item.anchor)
+            )
+            if item and item.resolved_by is None:
+                self._follow(rule, item, match, later)
+            elif not match.raisable:
+                continue
+            elif item is None:
                 starting.append((match, 1))
-            elif later and item.resolved_by is None:
-                self._update(rule, [item.id], "anchor = %s", match.anchor)
-            elif later and rule.settings.get("repeat") != "once":
-                starting.append((match, item.episode + 1))
-            elif not later and item.resolved_by in ("auto", "settings"):
-                trainers = self._trainers(rule, [match.client.id])[match.client.id]
-                change = "status = 'OPEN', resolved_at = NULL, resolved_by = NULL, owner_ids = %s"
-                self._update(
-                    rule, [item.id], change, self._owners(rule, trainers, item.pinned_coach_ids)
-                )
+            elif later:
+                cooled = rule.now >= item.created_at + rule.cooldown
+                if cooled and rule.settings.get("repeat") != "once":
+                    starting.append((match, item.episode + 1))
+            elif item.resolved_by in ("auto", "settings"):
+                self._update(rule, [item.id], **_OPEN, **self._subject(rule, item, match))
         if starting:
             self._insert(rule, starting)
+
+    def _follow(self, rule: Rule, item: Any, match: Match, later: bool) -> None:
+        """Keeps a live item true to its match. Its anchor only ever moves later."""
+        told = item.described_anchor
+        moved = is_later(match.anchor, told) or is_later(told, match.anchor)
+        if later or moved or match.client.id != item.client_id:
+            anchor = match.anchor if later else item.anchor
+            self._update(rule, [item.id], anchor=anchor, **self._subject(rule, item, match))
+
+    def _subject(self, rule: Rule, item: Any, match: Match) -> dict[str, Any]:
+        """The columns that say whom and what an item is about."""
+        columns = {"evidence": json.dumps(match.evidence), "detail": _detail(match)}
+        columns["described_anchor"] = match.anchor
+        if item.resolved_by or match.client.id != item.client_id:
+            trainers = self._trainers(rule, [match.client.id])[match.client.id]
+            columns["client_id"] = match.client.id
+            columns["owner_ids"] = self._owners(rule, trainers, item.pinned_coach_ids)
+        return columns
 
     def _insert(self, rule: Rule, starting: list[tuple[Match, int]]) -> None:
         trainers = self._trainers(rule, [match.client.id for match, _ in starting])
@@ -148,21 +183,22 @@ class RowByRow:
                     "auto_key": key,
                     "anchor": match.anchor.isoformat(),
                     "evidence": match.evidence,
-                    "detail": f"Since {match.anchor:%F}.",
+                    "detail": _detail(match),
                     "owner_ids": self._owners(rule, trainers[match.client.id]),
                 }
             )
             if rule.message and (rule.type, match.entity) not in self._told:
                 self._told.add((rule.type, match.entity))
                 body = rule.message.replace("{first name}", match.client.first_name)
-                self.messages.append((rule.studio.id, match.client.id, body))
+                if rule.standing.takes_messages(match.client.id, rule.type):
+                    self.messages.append((rule.studio.id, match.client.id, body))
         self.db.execute(
             """INSERT INTO row_by_row.items (
                 client_id, entity, episode, auto_key, anchor, evidence, detail, owner_ids,
                 studio_id, type, block, title, priority, created_at,
-                assignee_mode, assignee_coach_ids)
+                assignee_mode, assignee_coach_ids, described_anchor)
             SELECT client_id, entity, episode, auto_key, anchor, evidence, detail, owner_ids,
-                %s, %s, %s, %s, %s, %s, '', '{}'
+                %s, %s, %s, %s, %s, %s, '', '{}', anchor
             FROM jsonb_populate_recordset(NULL::row_by_row.items, %s)
             ON CONFLICT (studio_id, auto_key) DO NOTHING""",
             [
@@ -176,24 +212,24 @@ class RowByRow:
             ],
         )
 
-    def _close(self, rule: Rule, open_items: list[Any]) -> None:
-        for chunk in chunks(open_items):
-            still = {
-                match.entity for match in matches(self.db, rule, [item.client_id for item in chunk])
-            }
-            if lapsed := [item.id for item in chunk if item.entity not in still]:
-                self._update(
-                    rule,
-                    lapsed,
-                    "status = 'DONE', resolved_by = 'auto', resolved_at = %s",
-                    rule.now,
-                )
+    def _close(self, rule: Rule, lapsed: list[Any]) -> None:
+        for chunk in chunks(lapsed):
+            reasons = resolutions(self.db, rule, chunk)
+            for reason in set(reasons.values()):
+                ids = [id for id in reasons if reasons[id] == reason]
+                self._update(rule, ids, **_CLOSED, resolved_at=rule.now, resolution=reason)
 
-    def _update(self, rule: Rule, ids: list[int], change: str, value: Any) -> None:
-        query = (
-            f"UPDATE row_by_row.items SET {change} WHERE studio_id = %s AND id = ANY(%s::bigint[])"
+    def _update(self, rule: Rule, ids: list[int], **columns: Any) -> None:
+        changes = ", ".join(f"{name} = %s" for name in columns)
+        self.db.execute(
+            f"""UPDATE row_by_row.items SET {changes}
+            WHERE studio_id = %s AND id = ANY(%s::bigint[])""",
+            [*columns.values(), rule.studio.id, ids],
         )
-        self.db.execute(query, [value, rule.studio.id, ids])
 
     def _all(self, query: str, *values: Any) -> list[Any]:
         return self.db.execute(query, values).fetchall()
+
+
+def _detail(match: Match) -> str:
+    return f"Since {match.anchor:%F}."

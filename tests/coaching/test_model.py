@@ -2,16 +2,34 @@
 
 from datetime import timedelta
 from functools import partial
+from itertools import product
 from operator import itemgetter
 
 import pytest
 
 from spotter import SpotterError
+from testbed.row_by_row.rules import DEFAULTS
 from testbed.row_by_row.sweep import RowByRow
-from tests.support.random_platform import COACHES, RandomPlatform
+from tests.support.random_platform import COACHES, STUDIOS, RandomPlatform
 
-STATE = """SELECT studio_id, auto_key, status, resolved_by, anchor,
-    CASE WHEN status <> 'DONE' THEN owner_ids END AS owners FROM {} ORDER BY 1, 2"""
+# The model sets owners only when it sweeps a trainee, so not while their row is missing.
+_SHARED = """studio_id, auto_key, client_id, status, resolved_by, anchor,
+    CASE WHEN status <> 'DONE' AND (studio_id, client_id) IN (
+        SELECT s.id, c.id FROM spotter_source.studios AS s
+        JOIN spotter_source.clients AS c ON c.studio_id = s.id
+    ) THEN owner_ids END AS owners"""
+DIFFERENCES = f"""
+    WITH engine AS (
+        SELECT {_SHARED}, resolution, coalesce(
+            evidence ->> 'since', evidence ->> 'endsOn', evidence ->> 'endedOn',
+            evidence ->> 'updatedOn', evidence ->> 'day', evidence ->> 'week') AS date
+        FROM spotter.inbox JOIN (SELECT id, anchor FROM spotter_private.items) AS hidden USING (id)
+    ), model AS (
+        SELECT {_SHARED}, coalesce(resolution, resolved_by), evidence ->> 'date'
+        FROM row_by_row.items
+    )
+    SELECT 'engine' AS side, * FROM (TABLE engine EXCEPT TABLE model) AS extra
+    UNION ALL SELECT 'model', * FROM (TABLE model EXCEPT TABLE engine) AS lacking"""
 
 # When the model lets a coach act on `item`. The engine must refuse exactly the rest.
 ALLOWED = {
@@ -26,8 +44,10 @@ ALLOWED = {
 }
 
 
-def save(world, model):
-    automation = world.automation()
+def save(world, model, **which):
+    automation = world.automation(**which)
+    if not world.is_live(automation["studioId"]):
+        return
     world.platform.spotter.save_automations(world.platform.conn, automation)
     key = automation["studioId"], automation["type"]
     ordinals = [block["ordinal"] for block in automation["tasks"]] or [0]
@@ -42,13 +62,16 @@ def save(world, model):
 def act_as_a_coach(world, model):
     platform, place = world.platform, itemgetter("studio_id", "type", "block")
     blocks = set(map(place, platform.spotter.effective_automations(platform.conn)))
-    item = world.pick(*(item for item in platform.items() if place(item) in blocks))
+    if not (items := [item for item in platform.items() if place(item) in blocks]):
+        return
+    item = world.pick(*items)
     until, coaches = world.now + timedelta(2), [world.pick(*COACHES)]
     action, arguments, change = world.pick(
         (
             "close",
             [],
-            "status = 'DONE', snoozed_until = NULL, resolved_at = now(), resolved_by = 'coach'",
+            """status = 'DONE', snoozed_until = NULL, resolved_at = now(),
+            resolved_by = 'coach', resolution = NULL""",
         ),
         ("snooze", [until], "status = 'SNOOZED', snoozed_until = %(until)s"),
         ("reassign", [coaches], "pinned_coach_ids = %(coaches)s"),
@@ -56,7 +79,7 @@ def act_as_a_coach(world, model):
             "reopen",
             [],
             """kept_open = kept_open OR status = 'DONE', status = 'OPEN',
-            snoozed_until = NULL, resolved_at = NULL, resolved_by = NULL""",
+            snoozed_until = NULL, resolved_at = NULL, resolved_by = NULL, resolution = NULL""",
         ),
     )
     act = partial(
@@ -77,20 +100,23 @@ def act_as_a_coach(world, model):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_engine_agrees_with_the_model(platform, seed):
     world, model = RandomPlatform(platform, seed), RowByRow(platform.dsn)
+    platform.conn.execute("UPDATE spotter_private.quiet_hours SET ends = starts")
     with model.db:
-        for _ in range(20):
-            save(world, model)
+        for studio, type in product(STUDIOS, DEFAULTS):
+            save(world, model, studio=studio, type=type)
         for _ in range(15):
             platform.sweep(world.now, batch_size=world.pick(3, 100, 100, 100))
+            platform.drain(world.now)
             model.sweep(world.now)
-            assert platform.rows(STATE.format("spotter_private.items")) == platform.rows(
-                STATE.format("row_by_row.items")
-            )
+            assert platform.rows(DIFFERENCES) == []
             world.move_clock()
-            world.change_data(12)
+            world.change_data(14)
+            world.keep_habits()
+            world.change_standing(2)
             for _ in range(3):
                 save(world, model)
+            for _ in range(6):
                 act_as_a_coach(world, model)
-    sent = [(each["studio_id"], each["client_id"], each["body"]) for each in platform.messages()]
-    assert sorted(sent) == sorted(model.messages)
+    sent = "SELECT studio_id, client_id, body FROM spotter.messages WHERE status = 'sent'"
+    assert sorted(platform.conn.execute(sent)) == sorted(model.messages)
     assert max(item["episode"] for item in platform.items()) > 1

@@ -3,6 +3,9 @@
 import random
 from datetime import timedelta
 from decimal import Decimal
+from itertools import product
+
+from psycopg.types.json import Jsonb
 
 from spotter.coaching.library import Library
 from testbed.row_by_row.rules import DEFAULTS
@@ -17,10 +20,11 @@ ZONES = (None, "Asia/Jerusalem", "America/Los_Angeles", "Pacific/Auckland", "UTC
 class RandomPlatform:
     def __init__(self, platform, seed):
         self.platform, self.random, self.now = platform, random.Random(seed), NOW
+        self.removed = {}
         platform.studio("s2", timezone="America/New_York")
         for studio in STUDIOS:
             for client in CLIENTS:
-                platform.add("clients", client, studio_id=studio, created_at=self.past(60))
+                self._sign_up(studio, client)
         self.change_data(100)
 
     def pick(self, *options):
@@ -40,15 +44,57 @@ class RandomPlatform:
             self._add_row,
             self._add_row,
             self._change_row,
+            self.pick(self._change_row, self._round_last_visit),
         )
         for _ in range(count):
             self.pick(*changes)(self.pick(*STUDIOS), self.pick(*CLIENTS))
 
-    def automation(self, flows=False):
-        type = self.pick("INACTIVE", *DEFAULTS)
+    def keep_habits(self):
+        """Some visit, eat and train, so that lapses end and begin again."""
+        for studio, client in product(STUDIOS, CLIENTS):
+            own = {"studio_id": studio, "client_id": client}
+            if self.pick(True, True, False):
+                self.platform.add(
+                    "meal_logs", **own, calories=self.pick(300, 4000), consumed_at=self.past(2)
+                )
+            if self.pick(True, False, False, False):
+                self.platform.change("clients", client, studio, last_seen_at=self.past(4))
+            if client != CLIENTS[0] and self.pick(True, *[False] * 5):
+                self.platform.add("workout_logs", **own, completed_at=self.past(3))
+
+    def change_standing(self, count):
+        """Freezes, mutes and deletions of every kind, and what undoes each."""
+        changes = (self._freeze, self._freeze, self._mute, self._mute, self._delete, self._remove)
+        for _ in range(count):
+            self.pick(*changes)(self.pick(*STUDIOS), self.pick(*CLIENTS))
+        for row in [row for row in self.removed if self.pick(True, False, False)]:
+            table = f"spotter_source.{row[0]}"
+            self.platform.conn.execute(
+                f"INSERT INTO {table} SELECT * FROM jsonb_populate_record(NULL::{table}, %s)",
+                [Jsonb(self.removed.pop(row))],
+            )
+        for table, change, wrong in (
+            ("clients", "status = 'ACTIVE'", "status <> 'ACTIVE'"),
+            ("clients", "deleted_at = NULL", "deleted_at IS NOT NULL"),
+            ("studios", "deleted_at = NULL", "deleted_at IS NOT NULL"),
+        ):
+            if self.pick(True, False):
+                self.platform.conn.execute(
+                    f"UPDATE spotter_source.{table} SET {change} WHERE {wrong}"
+                )
+
+    def is_live(self, studio, client=None):
+        query = """SELECT FROM spotter_source.studios AS s
+            JOIN spotter_source.clients AS c ON c.studio_id = s.id
+            WHERE s.id = %(studio)s AND s.deleted_at IS NULL
+                AND (%(client)s::text IS NULL OR c.id = %(client)s AND c.deleted_at IS NULL)"""
+        return self.platform.conn.execute(query, {"studio": studio, "client": client}).rowcount > 0
+
+    def automation(self, flows=False, type=None, studio=None):
+        type = type or self.pick("INACTIVE", *DEFAULTS)
         ordinals = self.random.sample(range(3), self.pick(0, 0, 1, 2))
         automation = {
-            "studioId": self.pick(*STUDIOS),
+            "studioId": studio or self.pick(*STUDIOS),
             "type": type,
             "planIds": self.pick([], [], [], ["p1"]),
             "repeat": self.pick("episode", "episode", "once"),
@@ -61,7 +107,7 @@ class RandomPlatform:
         return automation
 
     def _rule(self, type):
-        percent = type.startswith(("CALORIE", "AEROBIC"))
+        percent = type.startswith(("CALORIE", "AEROBIC", "TRAINING_DROPPED"))
         least = 0.01 if Library.load(None).trigger(type).zero_matches_everyone else 0
         fields = {
             "enabled": self.pick(True, True, False),
@@ -70,6 +116,8 @@ class RandomPlatform:
             else self.pick(least, 1, 3.5, 7, 30),
             "assigneeMode": self.pick("RESPONSIBLE", "SPECIFIC", "OWNER"),
             "assigneeCoachIds": self.random.sample(COACHES, self.pick(0, 1, 2)),
+            "cooldownDays": self.pick(0, 1, 3, 10),
+            "countEmptyDays": self.pick(True, True, False),
             "notify": True,
             "notifyBody": f"{{first name}} {self.random.random()}",
         }
@@ -82,6 +130,54 @@ class RandomPlatform:
             {"type": "message", "body": "Hi"},
             {"type": "wait", "value": self.pick(0, 1)},
             {"type": "branch", "condition": "evidence.days > 5 || client.id == 'c1'", "else": None},
+        )
+
+    def _sign_up(self, studio, client):
+        """Some have trained for months, and so have a rate of their own."""
+        veteran = client in CLIENTS[2:]
+        since = self.past(60) - timedelta(65 * veteran)
+        self.platform.add("clients", client, studio_id=studio, created_at=since)
+        for _ in range(veteran * self.pick(8, 12, 20)):
+            at = self.past(110) - timedelta(5)
+            self.platform.add("workout_logs", studio_id=studio, client_id=client, completed_at=at)
+
+    def _freeze(self, studio, client):
+        self.platform.change("clients", client, studio, status=self.pick("FROZEN", "CHURNED"))
+
+    def _mute(self, studio, client):
+        spotter, conn = self.platform.spotter, self.platform.conn
+        if not self.is_live(studio, client):
+            return
+        if self.pick(True, False, False):
+            spotter.unmute_client(conn, studio, client)
+            return
+        spotter.mute_client(
+            conn,
+            studio,
+            client,
+            until=self.pick(None, *(self.now + timedelta(days) for days in (0.5, 1, 1, 3, 3))),
+            types=self.pick(None, ["INACTIVE"], self.random.sample(list(DEFAULTS), 5)),
+            messages_only=self.pick(True, False, False),
+        )
+
+    def _delete(self, studio, client):
+        table, id = self.pick(("studios", studio), *[("clients", client)] * 3)
+        self.platform.change(table, id, studio, deleted_at=self.now)
+
+    def _remove(self, studio, client):
+        table, where, key = self.pick(
+            ("studios", "id = %s", [studio]),
+            *[("clients", "studio_id = %s AND id = %s", [studio, client])] * 3,
+        )
+        query = f"DELETE FROM spotter_source.{table} AS gone WHERE {where} RETURNING to_jsonb(gone)"
+        for (row,) in self.platform.conn.execute(query, key):
+            self.removed[table, *key] = row
+
+    def _round_last_visit(self, studio, client):
+        self.platform.conn.execute(
+            """UPDATE spotter_source.clients SET last_seen_at = last_seen_at + %s
+            WHERE studio_id = %s AND id = %s""",
+            [timedelta(seconds=self.pick(-0.5, 0.5, 1, 1.5)), studio, client],
         )
 
     def _change_client(self, studio, client):
@@ -141,6 +237,8 @@ class RandomPlatform:
             f"UPDATE spotter_source.technique_videos SET status = %(video)s {own}",
             f"UPDATE spotter_source.subscriptions SET status = %(status)s {own}",
             f"UPDATE spotter_source.programs SET status = %(status)s {own}",
+            f"UPDATE spotter_source.technique_videos SET client_id = %(other)s {own}",
+            f"UPDATE spotter_source.subscriptions SET ends_at = ends_at + %(shift)s {own}",
             f"DELETE FROM spotter_source.client_coaches {own}",
             """INSERT INTO spotter_source.client_coaches
             VALUES (%(studio)s, %(client)s, %(coach)s, %(time)s) ON CONFLICT DO NOTHING""",
@@ -152,6 +250,8 @@ class RandomPlatform:
             "client": client,
             "coach": self.pick(*COACHES),
             "time": self.past(2),
+            "other": self.pick(*CLIENTS),
+            "shift": timedelta(self.pick(-3, 3)),
         }
         values |= {
             "video": self.pick("PENDING", "REVIEWED"),
