@@ -65,7 +65,10 @@ CREATE VIEW spotter.inbox AS
     items.episode,
     items.node,
     COALESCE(items.updated_at, items.resolved_at, items.created_at) AS updated_at,
-    spotter_private.resolution(items.resolved_by, items.resolution) AS resolution
+        CASE items.resolved_by
+            WHEN 'auto'::text THEN COALESCE(items.resolution, 'passed'::text)
+            ELSE items.resolved_by
+        END AS resolution
    FROM spotter_private.items;
 
 CREATE TABLE spotter_private.mutes (

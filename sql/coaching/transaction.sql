@@ -45,6 +45,16 @@ SELECT path, text FROM spotter_private.overrides
 -- Becomes the one writer of those studios that are free, and reads the clock again.
 SELECT spotter_private.try_lock_studios({{ bind.studio_ids }}::text[]) AS studio_ids, to_jsonb(spotter.now()) AS now
 
+-- name: take_items
+-- Locks those live items that are free. Returns a studio that has one which is not.
+SELECT min(item.studio_id) FROM spotter_private.items AS item
+WHERE item.studio_id = ANY({{ bind.studio_ids }}::text[]) AND item.type = ANY({{ bind.types }}::text[])
+    AND item.resolved_at IS NULL
+    AND NOT EXISTS (
+        SELECT FROM spotter_private.items AS free WHERE free.studio_id = item.studio_id AND free.id = item.id
+        FOR NO KEY UPDATE SKIP LOCKED
+    )
+
 -- name: touch_sources
 -- Locks the named sources. Returns those that were large at the last sweep and have no row now.
 SELECT name FROM spotter_private.large_sources

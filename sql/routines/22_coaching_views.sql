@@ -1,8 +1,3 @@
--- The engine notes why it closed an item. For an imported or older one it could not.
-CREATE OR REPLACE FUNCTION spotter_private.resolution(resolved_by text, noted text) RETURNS text
-LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN CASE resolved_by WHEN 'auto' THEN coalesce(noted, 'passed') ELSE resolved_by END;
-
 CREATE OR REPLACE VIEW spotter.inbox AS
 SELECT
     id, studio_id, client_id, type,
@@ -12,7 +7,8 @@ SELECT
     owner_ids, metadata, evidence, created_at, snoozed_until, resolved_at, resolved_by,
     entity, block, episode, node,
     coalesce(updated_at, resolved_at, created_at) AS updated_at,
-    spotter_private.resolution(resolved_by, resolution) AS resolution
+    -- The engine notes why it closed an item. For an imported or older one it could not.
+    CASE resolved_by WHEN 'auto' THEN coalesce(resolution, 'passed') ELSE resolved_by END AS resolution
 FROM spotter_private.items;
 
 CREATE OR REPLACE VIEW spotter.item_history AS

@@ -16,13 +16,17 @@ FOR EACH ROW WHEN (
 EXECUTE FUNCTION spotter_private.stamp_item();
 
 CREATE OR REPLACE FUNCTION spotter_private.announce_item(event text, item spotter_private.items) RETURNS bigint
-LANGUAGE sql
-RETURN spotter.emit('core', event, jsonb_build_object(
+LANGUAGE sql AS $$
+SELECT spotter.emit('core', event, jsonb_build_object(
     'id', item.id, 'studioId', item.studio_id, 'clientId', item.client_id, 'type', item.type,
     'autoKey', item.auto_key, 'title', left(item.title, 1000), 'priority', item.priority,
     'ownerIds', item.owner_ids, 'resolvedBy', item.resolved_by,
-    'resolution', spotter_private.resolution(item.resolved_by, item.resolution)
-));
+    'resolution', (
+        SELECT shown.resolution FROM spotter.inbox AS shown
+        WHERE item.resolved_by IS NOT NULL AND shown.studio_id = item.studio_id AND shown.id = item.id
+    )
+))
+$$;
 
 CREATE OR REPLACE FUNCTION spotter_private.announce_new_items() RETURNS trigger
 LANGUAGE plpgsql AS $$

@@ -27,15 +27,16 @@ ORDER BY median DESC, type ASC
 SELECT
     type,
     count(*) AS raised,
-    count(*) FILTER (WHERE fate = 'coach') AS closed_by_coaches,
-    count(*) FILTER (WHERE fate = 'recovered') AS resolved_on_their_own,
-    count(*) FILTER (WHERE fate = 'passed') AS passed,
-    count(*) FILTER (WHERE fate = 'ineligible') AS ineligible,
-    count(*) FILTER (WHERE fate = 'deleted') AS deleted,
-    count(*) FILTER (WHERE fate = 'settings') AS closed_by_settings,
-    count(*) FILTER (WHERE fate IS NULL) AS still_open
-FROM spotter_private.items, spotter_private.resolution(resolved_by, resolution) AS fate
-WHERE auto_key IS NOT NULL AND NOT imported AND created_at BETWEEN {{ bind.since }} AND {{ bind.until }}
+    count(*) FILTER (WHERE resolution = 'coach') AS closed_by_coaches,
+    count(*) FILTER (WHERE resolution = 'recovered') AS resolved_on_their_own,
+    count(*) FILTER (WHERE resolution = 'passed') AS passed,
+    count(*) FILTER (WHERE resolution = 'ineligible') AS ineligible,
+    count(*) FILTER (WHERE resolution = 'deleted') AS deleted,
+    count(*) FILTER (WHERE resolution = 'settings') AS closed_by_settings,
+    count(*) FILTER (WHERE resolution IS NULL) AS still_open
+FROM spotter.inbox AS item
+WHERE auto_key IS NOT NULL AND created_at BETWEEN {{ bind.since }} AND {{ bind.until }}
+    AND NOT EXISTS (SELECT FROM spotter_private.items AS own WHERE own.studio_id = item.studio_id AND own.id = item.id AND own.imported)
 GROUP BY type
 ORDER BY raised DESC, type ASC
 

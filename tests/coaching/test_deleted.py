@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import psycopg
 import pytest
 
 from tests.support.platform import NOW, ago, ahead
@@ -97,3 +98,34 @@ def test_messages_and_flows_carry_on_after_a_slow_reload(platform):
     platform.change("clients", "stays", last_seen_at=ahead(1))
     assert len(platform.drain(ahead(1, hours=2))) == 100
     assert Counter(run["status"] for run in platform.runs()) == {"completed": 50}
+
+
+@pytest.mark.parametrize(("table", "id"), [("clients", "c1"), ("studios", "s1")])
+@pytest.mark.parametrize(("hours", "raised"), [(47, True), (49, False)])
+def test_an_event_waits_48_hours_for_a_missing_row(busy, table, id, hours, raised):
+    busy.add("form_responses", "r2")
+    busy.conn.execute(
+        f"CREATE TABLE stash AS SELECT * FROM spotter_source.{table} WHERE id = '{id}'"
+    )
+    busy.remove(table, id)
+    assert busy.spotter.form_filled(busy.conn, "s1", "r2").queued
+    busy.drain(ahead(hours=hours))
+    busy.conn.execute(f"INSERT INTO spotter_source.{table} TABLE stash")
+    busy.drain(ahead(hours=hours, minutes=1))
+    assert busy.task_statuses("form_filled") == ["succeeded"]
+    assert ("FORM_FILLED:r2" in busy.open_keys()) == raised
+
+
+def test_a_deletion_that_is_not_yet_committed_holds_up_nobody_else(platform, dsn):
+    for id in ("c1", "c2"):
+        platform.add("clients", id, last_seen_at=ago(10))
+        platform.add("subscriptions", id, client_id=id)
+        platform.configure("SUBSCRIPTION_ASSIGNED", flow=FLOW)
+        platform.spotter.subscription_assigned(platform.conn, "s1", id)
+    platform.configure("INACTIVE", **TELL)
+    platform.sweep()
+    with psycopg.connect(dsn) as host:
+        host.execute("UPDATE spotter_source.clients SET deleted_at = now() WHERE id = 'c1'")
+        platform.spotter.client_changed(host, "s1", "c1")
+        assert [message.client_id for message in platform.drain(ahead(1))] == ["c2"]
+        assert [run["status"] for run in platform.runs()] == ["running", "completed"]

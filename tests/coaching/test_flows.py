@@ -199,3 +199,11 @@ def test_no_messages_silences_a_run_that_it_resumes(platform):
     assert platform.sweep(ahead(2), dry_run=True).total.runs == 1
     assert platform.sweep(ahead(2), no_messages=True).total.runs == 1
     assert (platform.drain(ahead(2)), places(platform)) == ([], [("completed", None)])
+
+
+def test_a_flow_about_a_plan_that_has_ended_goes_on(platform):
+    platform.add("clients", "c1")
+    platform.add("subscriptions", status="EXPIRED", ends_at=ago(1))
+    start(platform, PAUSE, CALL, type="PLAN_EXPIRED")
+    platform.drain(ahead(2))
+    assert places(platform) == [("completed", None)]

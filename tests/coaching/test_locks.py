@@ -15,7 +15,7 @@ from spotter.coaching.limits import Timeouts
 from spotter.db.connection import connect
 from spotter.db.statement import Statement
 from spotter.db.templates import SQL_ROOT
-from testbed.processes import eventually
+from testbed.processes import eventually, wait_for_blocked
 from tests.support.platform import NOW, ago, ahead
 
 CLIENTS = (SQL_ROOT / "sources/clients.sql").read_text()
@@ -269,3 +269,31 @@ def test_the_metrics_show_a_failing_sweep_and_waiting_messages(platform, dsn):
     assert figures() == [clean, 3, 600]
     (line,) = report.causes()
     assert line.startswith("TECHNIQUE_VIDEO failed for studio gym1 and 2 more: relation")
+
+
+def test_a_hosts_connection_is_never_ended(platform, dsn, tmp_path):
+    platform.crowd(1)
+    platform.override(tmp_path, matchers__inactive=INACTIVE + slow_for("s1", 1))
+    with ThreadPoolExecutor() as pool, psycopg.connect(dsn, autocommit=True) as web:
+        call = pool.submit(platform.spotter.client_changed, web, "s1", "c1")
+        eventually(lambda: platform.rows(SLEEPING))
+        assert platform.rows("SELECT spotter_private.end_blockers('0 s')") == [
+            {"end_blockers": None}
+        ]
+        assert call.result().raised == 1
+
+
+def test_postgresql_sees_a_deadlock_that_passes_through_an_inbox_function(forms, dsn):
+    with (
+        psycopg.connect(dsn) as web,
+        psycopg.connect(dsn) as migration,
+        ThreadPoolExecutor() as pool,
+    ):
+        web.execute("SET statement_timeout = '10s'; SET deadlock_timeout = '50ms'")
+        web.execute("UPDATE spotter_source.clients SET first_name = 'New'")
+        migration.execute("SET deadlock_timeout = '1min'; LOCK spotter_source.coaches")
+        pool.submit(migration.execute, "LOCK spotter_source.clients")
+        wait_for_blocked(forms.conn)
+        with pytest.raises(psycopg.errors.DeadlockDetected):
+            web.execute("SELECT spotter.add_item('s1', 'c1', 'Call')")
+        web.rollback()

@@ -1,12 +1,14 @@
 import asyncio
 import json
 import threading
+from contextlib import suppress
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from standardwebhooks import Webhook
 
+from spotter.db.schema import SchemaMismatch
 from tests.support.platform import NOW, ago, ahead
 
 NIGHT = ahead(hours=10)  # 22:00 in Jerusalem.
@@ -186,3 +188,16 @@ def test_only_the_latest_episodes_message_is_sent(platform):
     platform.sweep(ahead(hours=12))
     platform.sweep(ahead(hours=18))
     assert [message.body for message in platform.drain(MORNING)] == ["Hi"]
+
+
+def test_an_upgrade_during_a_send_does_not_send_the_batch_again(platform, dsn):
+    platform.crowd(3)
+    platform.configure("INACTIVE", notify=True, notifyBody="Hi")
+    platform.sweep()
+
+    def upgrade(message):
+        platform.conn.execute("UPDATE spotter_private.installation SET routines_hash = 'newer'")
+
+    with suppress(SchemaMismatch):
+        platform.drain(sender=upgrade)
+    assert [message["status"] for message in platform.messages()] == ["sent"] * 3

@@ -12,7 +12,7 @@ from spotter.coaching.library import Library
 from spotter.coaching.settings.parsing import parse_settings
 from spotter.coaching.settings.rows import SettingsRows
 from spotter.db.connection import connect
-from testbed.processes import wait_for_blocked
+from testbed.processes import eventually
 from tests.support.platform import NOW, ago
 
 FULL = {
@@ -235,13 +235,12 @@ def test_a_switch_to_blocks_strands_no_flow_item(platform):
     assert platform.statuses() == {"INACTIVE:c1:fx:a": "DONE", "INACTIVE:c1:t2": "DONE"}
 
 
-def test_a_save_gives_way_to_a_coach_who_holds_an_item(two_blocks, dsn):
+def test_a_save_gives_way_to_a_coach_who_holds_an_item(two_blocks, dsn, caplog):
     spotter, (first, second) = two_blocks.spotter, (item["id"] for item in two_blocks.items())
     with ThreadPoolExecutor() as pool, connect(dsn) as saver, psycopg.connect(dsn) as coach:
-        coach.execute("SET deadlock_timeout = '1min'")
         spotter.close_item(coach, "s1", first)
         saving = pool.submit(spotter.save_automations, saver, FULL | {"name": "New"})
-        wait_for_blocked(two_blocks.conn)
+        eventually(lambda: "with nothing held: another transaction kept studio 's1'" in caplog.text)
         spotter.reopen_item(coach, "s1", second)
         coach.commit()
         assert saving.result().saved == 1

@@ -235,3 +235,9 @@ def test_an_administrators_migrate_leaves_everything_with_the_owner(empty_dsn, c
             assert admin.execute(owners).fetchall() == [("engine",)]
         finally:
             admin.execute("RESET ROLE; DROP OWNED BY engine CASCADE; DROP ROLE engine")
+
+
+def test_a_plain_grant_of_select_is_enough_to_read_the_inbox(conn, new_role):
+    with psycopg.connect(new_role("analyst")) as analyst:
+        conn.execute("GRANT pg_read_all_data TO analyst")
+        assert analyst.execute("SELECT * FROM spotter.inbox").fetchall() == []

@@ -188,9 +188,11 @@ class _Work:
         return dict(erased)
 
     def messages_are_due(self, conn: Connection, now: datetime | None) -> bool:
+        if self.sender is None and time.monotonic() < self._remind_at:
+            return False
         with Database(conn, now=now).reading() as tx:
             due = bool(due_messages(tx, 1, HeldUp()))
-        if due and self.sender is None and time.monotonic() >= self._remind_at:
+        if due and self.sender is None:
             self._remind_at = time.monotonic() + _SECONDS_BETWEEN_REMINDERS
             log.warning(
                 "messages are waiting, but there is no sender: set SPOTTER_PUSH_URL or --sender"
@@ -200,7 +202,7 @@ class _Work:
     def deliver_messages(self, task: SystemTaskRun) -> Any:
         if self.sender is None:  # Another worker asked for this task, and will ask again.
             return {"sent": 0}
-        tallies = deliver(self._database(task), self.sender, task.stopping.is_set)
+        tallies = deliver(self._database(task), task.connection, self.sender, task.stopping.is_set)
         _log_postponed(tallies)
         return {"sent": tallies.total.messages}
 

@@ -25,6 +25,7 @@ from spotter.coaching.selection import Selection
 from spotter.coaching.source_locks import Readable, SourceEmptied, SourceLocked, SourceLocks
 from spotter.db import schema
 from spotter.db.connection import Connection, atomic, commits_at_once, deadline
+from spotter.db.engine_connection import EngineConnection
 from spotter.db.faults import PassingFault, is_passing
 from spotter.db.templates import sql
 from spotter.environment import statement_timeout
@@ -84,12 +85,12 @@ class Database:
 
     @contextmanager
     def _begin(self) -> Iterator[tuple[Connection, bool]]:
-        """Also says whether the transaction is our own, and not a caller's."""
+        """Also says whether the transaction and its connection are our own, and not a caller's."""
         if callable(self.connection):
             with self.connection() as conn:
                 yield conn, True
         else:
-            own = commits_at_once(self.connection)
+            own = isinstance(self.connection, EngineConnection) and commits_at_once(self.connection)
             with atomic(self.connection):
                 yield self.connection, own
 
@@ -144,16 +145,29 @@ class Transaction:
             self.studios += taken.studio_ids
             self.now = self._fixed_time or datetime.fromisoformat(taken.now)
 
-    def wait_for(self, reads: Collection[Readable], studio_ids: Sequence[str] = ()) -> None:
-        """Take all of these sources and studios. While one is not free, it holds none."""
+    def wait_for(
+        self,
+        reads: Collection[Readable],
+        studio_ids: Sequence[str] = (),
+        item_types: Collection[str] = (),
+    ) -> None:
+        """Take these sources, these studios, and their live items of these types.
+
+        While one is not free, it holds none.
+        """
         started, said = time.monotonic(), False
         while True:
+            tried_at = time.monotonic()
             try:
                 with atomic(self.conn):
                     self._sources.require_unlocked(reads)
                     self.take_studios(studio_ids)
                     if busy := set(studio_ids) - set(self.studios):
                         raise StudioBusy(next(id for id in studio_ids if id in busy))
+                    if item_types:
+                        take = self.query("coaching/transaction#take_items")
+                        if held := take.value(studio_ids=[*studio_ids], types=[*item_types]):
+                            raise StudioBusy(held)
                 return
             except (SourceLocked, StudioBusy) as fault:
                 waited = time.monotonic() - started
@@ -169,7 +183,7 @@ class Transaction:
                     log.warning("waiting, with nothing held: %s", fault)
                 self.studios = []
                 self._sources.forget()
-                time.sleep(_PAUSE)
+                time.sleep(_PAUSE + 4 * (time.monotonic() - tried_at))  # Mostly, nothing is held.
 
     def objection(self, reads: Iterable[Readable]) -> PassingFault | None:
         """Why work that reads these must not go ahead, if it must not."""

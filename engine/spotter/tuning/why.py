@@ -29,7 +29,7 @@ def why(tx: Transaction, studio_id: str, client_id: str, type: str | None) -> li
     triggers = [library.trigger(type)] if type else list(library.catalogue.values())
     tx.wait_for(OWNER_SOURCES)
     live = live_studios(tx, [studio_id])
-    selection, _ = find_subject(tx, EventKind("clients"), studio_id, client_id)
+    selection, _ = find_subject(tx, EventKind("clients"), studio_id, client_id, tx.now)
     on = {each.type for each in enabled_types(tx, triggers, live)}
     event_types = [trigger.type for trigger in triggers if not trigger.swept]
     raised = tx.query("tuning/tuning#event_items", None, selection).rows(types=event_types)

@@ -1,12 +1,14 @@
 {% from 'coaching/fragments/candidates.sql' import candidates %}
 {% from 'coaching/fragments/lookups.sql' import one_row %}
 {% from 'coaching/fragments/rules.sql' import enabled_types %}
-{% from 'coaching/fragments/trainees.sql' import is_known %}
+{% from 'coaching/fragments/trainees.sql' import deletion, is_known, restore_time %}
 
 -- name: subject
 -- Finds an event's trainee from the id of its subject, and which of the catalogue's types are on.
 SELECT
     subject.client_id,
+    {{ deletion('subject') }} IS NULL
+        AND {{ bind.called_at }}::timestamptz + {{ restore_time() }} > {{ bind.now }}::timestamptz AS awaited,
     (
         SELECT coalesce(jsonb_agg(used), '[]') FROM (
             {{ enabled_types('trainee') }}

@@ -21,12 +21,13 @@ vetted AS MATERIALIZED (
             WHEN trainee.client_id IS NULL THEN CASE WHEN {{ is_deleted('run') }} THEN 'the trainee or studio was deleted' END
             WHEN {{ is_muted('run', trigger.swept) }} THEN 'the trainee is muted'
             WHEN NOT {{ is_judged('run') }} THEN 'the automation was disabled'
+            {% if rechecked %}
+            WHEN NOT {{ still_matches('run') }} THEN 'the rule no longer matches'
+            {% else %}
             WHEN run.metadata ? 'subscriptionId' AND NOT EXISTS (
                 SELECT FROM {{ one_row('subscriptions', 'run.studio_id', "run.metadata ->> 'subscriptionId'") }} AS held
                 WHERE held.status = 'ACTIVE'
             ) THEN 'the subscription is no longer active'
-            {% if rechecked %}
-            WHEN NOT {{ still_matches('run') }} THEN 'the rule no longer matches'
             {% endif %}
         END AS reason
     {# A delayed type's run stands for all its blocks, so any of them speaks for it. #}

@@ -24,6 +24,7 @@ ORDER BY effective.studio_id, effective.span, effective.block
 
 -- name: due
 -- The ids of the runs that have been due for longest, in a row for each type and studio.
+-- One that a host's open transaction has changed is passed over.
 SELECT type, studio_id, array_agg(id) AS ids
 FROM (
     SELECT type, studio_id, id FROM spotter_private.runs
@@ -31,6 +32,7 @@ FROM (
         AND type = ANY({{ bind.types }}::text[]) AND studio_id <> ALL({{ bind.skipped }}::text[])
     ORDER BY due_at
     LIMIT {{ bind.limit }}::int
+    FOR NO KEY UPDATE SKIP LOCKED
 ) AS due
 GROUP BY type, studio_id
 ORDER BY type, studio_id

@@ -40,13 +40,18 @@ EXISTS (
 )
 {%- endmacro %}
 
-{# Whether `row`'s trainee or studio is marked as deleted. One whose row is missing is not. #}
-{% macro is_deleted(row) %}
+{# Whether `row`'s trainee or studio is marked as deleted. Otherwise null if either's row is missing. #}
+{% macro deletion(row) %}
 ({{ studio_is_deleted(row) }} OR (
     SELECT found.deleted_at IS NOT NULL FROM {{ source('clients') }} AS found
     WHERE found.studio_id = {{ code(row) }}.studio_id AND found.id = {{ code(row) }}.client_id LIMIT 1
-)) IS TRUE
+))
 {%- endmacro %}
+
+{% macro is_deleted(row) %}{{ deletion(row) }} IS TRUE{% endmacro %}
+
+{# A row that is simply gone may be a restore in progress, so it counts as deleted only after this long. #}
+{% macro restore_time() %}interval '48 hours'{% endmacro %}
 
 {# Whether the source has `row`'s trainee, or Spotter holds something about them. #}
 {% macro is_known(row) %}

@@ -6,16 +6,15 @@
 {% set rechecked = trigger and trigger.swept %}
 -- The last look at some due messages of one type. Returns those that may be sent now.
 WITH
--- Those that are still pending, locked.
+-- Their rows, which this transaction has locked.
 due AS MATERIALIZED (
     SELECT message.*
     FROM jsonb_to_recordset({{ bind.messages }}::jsonb) AS chosen (studio_id text, id bigint),
         LATERAL (
             SELECT found.* FROM spotter_private.outbox AS found
             WHERE found.studio_id = chosen.studio_id AND found.place = chosen.id
-            FOR NO KEY UPDATE
+            LIMIT 1
         ) AS message
-    WHERE message.status = 'pending'
 ),
 
 {% if rechecked %}

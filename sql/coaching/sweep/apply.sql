@@ -153,7 +153,7 @@ SELECT
     -- In parts, because a branch brings each run of a part to Python.
     ARRAY(
         SELECT jsonb_agg(jsonb_build_object('studio_id', studio_id, 'id', id))::text
-        FROM (SELECT *, row_number() OVER () / 4000 AS part FROM started) AS numbered
+        FROM (SELECT *, row_number() OVER () / 1000 AS part FROM started) AS numbered
         GROUP BY part
     ) AS started,
     {% endif %}

@@ -1,6 +1,6 @@
 {% from 'coaching/fragments/lookups.sql' import among %}
 {% from 'coaching/fragments/selection.sql' import is_selected, selected_studios %}
-{% from 'coaching/fragments/trainees.sql' import studio_is_deleted, trainees %}
+{% from 'coaching/fragments/trainees.sql' import restore_time, studio_is_deleted, trainees %}
 {% from 'coaching/fragments/writes.sql' import unchanged_items %}
 {% set KEY = ['studio_id', 'client_id'] %}
 -- Notes who is away, back or missing, and ends all that belongs to those who are deleted.
@@ -52,10 +52,10 @@ absent AS MATERIALIZED (
     ) AS holder
 ),
 
--- A row that is simply gone may be a restore in progress, so it counts only after 48 hours.
+-- Those who are deleted, or have been missing for longer than a restore takes.
 gone AS MATERIALIZED (
     SELECT studio_id, client_id FROM absent
-    WHERE deleted OR missing_since <= {{ bind.now }}::timestamptz - interval '48 hours'
+    WHERE deleted OR missing_since <= {{ bind.now }}::timestamptz - {{ restore_time() }}
 ),
 
 -- Their live items.

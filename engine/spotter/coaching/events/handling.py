@@ -52,9 +52,10 @@ def handle(
 ) -> Tallies:
     library = tx.library
     tx.require({*OWNER_SOURCES, kind.subjects})
-    selection, enabled = find_subject(tx, kind, studio_id, id)
+    called_at = called_at or tx.now
+    selection, enabled = find_subject(tx, kind, studio_id, id, called_at)
     if kind.does == "raise":
-        return _raise_each(tx, enabled, selection, called_at or tx.now)
+        return _raise_each(tx, enabled, selection, called_at)
     _take_studio(tx, studio_id)
     if kind.does == "sweep":
         return Batch(tx, selection, library.item_types).sweep(enabled)
@@ -64,18 +65,20 @@ def handle(
 
 
 def find_subject(
-    tx: Transaction, kind: EventKind, studio_id: str, id: str
+    tx: Transaction, kind: EventKind, studio_id: str, id: str, called_at: datetime
 ) -> tuple[Selection, list[EnabledType]]:
     """The event's trainee, and those of its types that are on."""
     library = tx.library
     raised = [library.triggers[type] for type in kind.raises if type in library.triggers]
     triggers = library.swept if kind.does == "sweep" else raised
     subject = tx.query("coaching/events/events#subject", subjects=kind.subjects).row(
-        studio_id=studio_id, subject_id=id, catalogue=as_parameter(triggers)
+        studio_id=studio_id, subject_id=id, catalogue=as_parameter(triggers), called_at=called_at
     )
     if subject is None:
         noun = _NOUNS.get(kind.subjects, kind.subjects.replace("_", " ").removesuffix("s"))
         raise NotFound(f"studio {studio_id!r} has no {noun} {id!r}")
+    if subject.awaited and kind.raises:  # No later sweep would make up for it.
+        raise PassingFault("the trainee or the studio is missing from its source")
     on = {each["type"]: EnabledType(**each) for each in subject.enabled_types}
     enabled = [on[trigger.type] for trigger in triggers if trigger.type in on]
     return Selection.trainee(studio_id, subject.client_id, id), enabled

@@ -16,7 +16,8 @@ from spotter.coaching.transaction import Database, StudioBusy
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 
-RUNS_PER_BATCH = 2000
+# The costliest conditions that a save allows must fit in the time that a transaction may sit idle.
+RUNS_PER_BATCH = 1000
 
 
 def list_runs(conn: Connection, **filters: Any) -> list[dict[str, Any]]:

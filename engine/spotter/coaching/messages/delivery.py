@@ -5,6 +5,7 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import partial
 from itertools import chain, groupby
 from typing import Any
@@ -18,6 +19,8 @@ from spotter.coaching.narrowing import Errors
 from spotter.coaching.selection import Selection
 from spotter.coaching.tally import Tallies
 from spotter.coaching.transaction import Database, Transaction
+from spotter.db.connection import Connection
+from spotter.db.templates import sql
 
 log = logging.getLogger("spotter.messages")
 
@@ -31,8 +34,16 @@ def due_messages(tx: Transaction, limit: int, held_up: HeldUp) -> list[Any]:
     return tx.query("coaching/messages/messages#due").rows(limit=limit, skipped_types=skipped)
 
 
-def deliver(db: Database, sender: Sender, stopped: Callable[[], bool]) -> Tallies:
-    """Until none is due. No transaction stays open over a send."""
+def deliver(
+    db: Database,
+    connection: Callable[[], AbstractContextManager[Connection]],
+    sender: Sender,
+    stopped: Callable[[], bool],
+) -> Tallies:
+    """Until none is due. No transaction stays open over a send.
+
+    Sends are recorded on a plain `connection`: an upgrade in between must not refuse the record.
+    """
     tallies, held_up = Tallies(), HeldUp()
     with ThreadPoolExecutor(sender.concurrency, "spotter-sender") as pool:
         while not stopped():
@@ -47,8 +58,9 @@ def deliver(db: Database, sender: Sender, stopped: Callable[[], bool]) -> Tallie
                     for row in chain(*passed):
                         by_trainee[row.studio_id, row.client_id].append(row)
             attempts = [*chain(*pool.map(partial(_send, sender, stopped), by_trainee.values()))]
-            with db.writing() as tx:
-                tx.query("coaching/messages/messages#record").run(attempts=json.dumps(attempts))
+            with connection() as conn:
+                record = sql("coaching/messages/messages#record")
+                record.run(conn, attempts=json.dumps(attempts), now=db.now)
             errors_seen = Counter(attempt["error"] for attempt in attempts)
             tallies.steps[None].messages += errors_seen.pop(None, 0)
             for error, count in errors_seen.items():

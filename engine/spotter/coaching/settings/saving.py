@@ -1,12 +1,9 @@
 """Saving and deleting automations, and bringing their live items in line."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
-
-import psycopg
+from typing import Any
 
 from spotter.coaching.library import Library
 from spotter.coaching.library.sources import OWNER_SOURCES
@@ -20,7 +17,6 @@ from spotter.coaching.tally import Tally
 from spotter.coaching.transaction import Database, Transaction
 from spotter.errors import InvalidInput, NotFound, Problem
 
-Result = TypeVar("Result")
 _STUDIOS_PER_STATEMENT = 200
 
 
@@ -74,33 +70,31 @@ def save(db: Database, document: Any) -> Saved:
         with db.writing() as tx:
             return stored_automations(tx, studio_ids)
 
-    def store(tx: Transaction) -> Saved:
-        studio_ids = sorted({each.studio_id for each in settings.values()})
-        tx.wait_for([*OWNER_SOURCES, *warnings.sources], studio_ids)
-        tx.require(OWNER_SOURCES)
-        tally = _replace(tx, check_change(tx, settings), keep=True)
-        return Saved(len(settings), tally.closed, tally.reassigned, warnings.complete(tx))
-
     with db.writing() as tx:
         library = tx.library
     settings = parse_settings(document, library, stored_in)  # It can take long, so nothing is held.
     warnings = Warnings(settings, library)
-    return _write(db, store)
+    studio_ids = sorted({each.studio_id for each in settings.values()})
+    types = {each.type for each in settings.values()}
+    with db.writing() as tx:
+        tx.wait_for([*OWNER_SOURCES, *warnings.sources], studio_ids, types)
+        tx.require(OWNER_SOURCES)
+        tally = _replace(tx, check_change(tx, settings), keep=True)
+        return Saved(len(settings), tally.closed, tally.reassigned, warnings.complete(tx))
 
 
 def delete(db: Database, studio_id: str, types: Sequence[str] | None) -> Deleted:
     """Return a studio to the defaults of some types, or of all."""
     if isinstance(types, str):
         raise InvalidInput("give a list of types")
-
-    def forget(tx: Transaction) -> Deleted:
-        tx.wait_for(OWNER_SOURCES, [studio_id])
+    with db.writing() as tx:
+        library = tx.library
+        chosen = library.catalogue if types is None else {library.trigger(t).type for t in types}
+        tx.wait_for(OWNER_SOURCES, [studio_id], chosen)
         tx.require(OWNER_SOURCES)
         stored = stored_automations(tx, [studio_id])
         if not stored and not find_studios(tx, [studio_id]):
             raise NotFound(f"there is no studio {studio_id!r}")
-        library = tx.library
-        chosen = library.catalogue if types is None else {library.trigger(t).type for t in types}
         # An automation with no fields stands for the defaults.
         defaults = [
             Automation.model_validate({"studioId": studio_id, "type": type})
@@ -109,8 +103,6 @@ def delete(db: Database, studio_id: str, types: Sequence[str] | None) -> Deleted
         ]
         tally = _replace(tx, Change.of(defaults, stored, library), keep=False)
         return Deleted(len(defaults), tally.closed, tally.reassigned)
-
-    return _write(db, forget)
 
 
 def check_change(tx: Transaction, settings: Settings) -> Change:
@@ -132,14 +124,6 @@ def check_change(tx: Transaction, settings: Settings) -> Change:
             )
     refuse(problems)
     return change
-
-
-def _write(db: Database, work: Callable[[Transaction], Result]) -> Result:
-    # A host that changes one item and then reopens another takes our locks in the other order.
-    with suppress(psycopg.errors.DeadlockDetected), db.writing() as tx:
-        return work(tx)
-    with db.writing() as tx:
-        return work(tx)
 
 
 def _replace(tx: Transaction, change: Change, *, keep: bool) -> Tally:
