@@ -109,6 +109,11 @@ def ask_the_model(conn: Connection, dsn: str) -> None:
     [(now,)] = _rows(conn, "SELECT max(as_of) FROM spotter_private.sweeps")
     model = RowByRow(dsn)
     with model.db:
+        # When each return was noticed is history, which the sources no longer show.
+        model.db.execute(
+            """INSERT INTO row_by_row.absences
+            SELECT studio_id, client_id, away, returned_at FROM spotter_private.absences"""
+        )
         model.sweep(now)
 
 

@@ -109,10 +109,11 @@ def test_the_engine_agrees_with_the_model(platform, seed):
             platform.drain(world.now)
             model.sweep(world.now)
             assert platform.rows(DIFFERENCES) == []
-            world.move_clock()
+            # A mute that is made before the clock moves can be over by the next sweep.
+            for step in world.random.sample([world.move_clock, world.change_standing], 2):
+                step()
             world.change_data(14)
             world.keep_habits()
-            world.change_standing(2)
             for _ in range(3):
                 save(world, model)
             for _ in range(6):

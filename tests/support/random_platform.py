@@ -34,7 +34,7 @@ class RandomPlatform:
         return self.now - timedelta(hours=12 * self.random.randint(0, half_days))
 
     def move_clock(self):
-        self.now += timedelta(hours=self.pick(0, 12, 12, 24, 72, 168))
+        self.now += timedelta(hours=self.pick(0, 12, 12, 24, 48, 72, 168))
         self.platform.set_clock(self.now)
 
     def change_data(self, count):
@@ -62,11 +62,11 @@ class RandomPlatform:
             if client != CLIENTS[0] and self.pick(True, *[False] * 5):
                 self.platform.add("workout_logs", **own, completed_at=self.past(3))
 
-    def change_standing(self, count):
+    def change_standing(self):
         """Freezes, mutes and deletions of every kind, and what undoes each."""
         changes = (self._freeze, self._freeze, self._mute, self._mute, self._delete, self._remove)
-        for _ in range(count):
-            self.pick(*changes)(self.pick(*STUDIOS), self.pick(*CLIENTS))
+        for change in self.random.sample(changes, 3):
+            change(self.pick(*STUDIOS), self.pick(*CLIENTS))
         for row in [row for row in self.removed if self.pick(True, False, False)]:
             table = f"spotter_source.{row[0]}"
             self.platform.conn.execute(
