@@ -151,7 +151,8 @@ following AS MATERIALIZED (
         {{ items_of_episode('past.resolved_at IS NULL') }} AS item,
         coalesce(item.described_anchor, item.anchor) AS described
     WHERE hit.ongoing AND (
-        hit.client_id <> item.client_id OR {{ is_later('hit.anchor', 'described') }} OR {{ is_later('described', 'hit.anchor') }}
+        hit.client_id <> item.client_id OR {{ is_later('hit.anchor', 'item.anchor') }}
+        OR {{ is_later('hit.anchor', 'described') }} OR {{ is_later('described', 'hit.anchor') }}
     )
 ),
 
