@@ -24,7 +24,7 @@ def test_a_preview_equals_the_save_and_sweep_that_follow(platform, seed):
     for _ in range(40):
         world.move_clock()
         world.change_data(4)
-        automation = world.automation(flows=True)
+        automation = world.automation(flows=True, type=world.pick("INACTIVE", None, None))
         studio, before = automation["studioId"], platform.items()
         preview = spotter.preview(platform.conn, automation)
         assert platform.items() == before
