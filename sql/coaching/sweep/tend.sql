@@ -42,11 +42,16 @@ absent AS MATERIALIZED (
     FROM (
         SELECT DISTINCT held.studio_id, held.client_id
         FROM (
-            {% for table, end in (('items', 'resolved_at'), ('runs', 'finished_at'), ('outbox', 'finished_at')) %}
-            SELECT own.studio_id, own.client_id FROM spotter_private.{{ code(table) }} AS own
-            WHERE {{ is_selected(selection, 'own') }} AND own.type = ANY({{ bind.types }}::text[]) AND own.{{ code(end) }} IS NULL
-            {{ code('OFFSET 0' if loop.last else 'UNION ALL') }}
-            {% endfor %}
+            SELECT * FROM (
+                {% for table, end in (('items', 'resolved_at'), ('runs', 'finished_at'), ('outbox', 'finished_at')) %}
+                SELECT own.studio_id, own.client_id FROM spotter_private.{{ code(table) }} AS own
+                WHERE {{ is_selected(selection, 'own') }} AND own.type = ANY({{ bind.types }}::text[]) AND own.{{ code(end) }} IS NULL
+                {% if not loop.last %}
+                UNION ALL
+                {% endif %}
+                {% endfor %}
+            ) AS each_table
+            OFFSET 0 -- Hashes `present` once, not for each table.
         ) AS held
         WHERE NOT {{ among('held', KEY, 'present') }}
     ) AS holder
