@@ -41,13 +41,15 @@ BEGIN
 END $$;
 
 -- Returns the mutes that it ended.
-CREATE OR REPLACE FUNCTION spotter.unmute_client(studio_id text, client_id text) RETURNS SETOF spotter.mutes
+CREATE OR REPLACE FUNCTION spotter.unmute_client(studio_id text, client_id text, keep_opt_out boolean DEFAULT FALSE)
+RETURNS SETOF spotter.mutes
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     PERFORM spotter_private.require_trainee(studio_id, client_id);
     RETURN QUERY
     UPDATE spotter_private.mutes AS m SET until = spotter.now()
     WHERE (m.studio_id, m.client_id) = ($1, $2) AND coalesce(m.until > spotter.now(), TRUE)
+        AND (m.messages_only AND keep_opt_out) IS NOT TRUE
     RETURNING m.studio_id, m.client_id, m.types, m.messages_only, m.reason, m.created_at, m.until;
     IF FOUND THEN
         PERFORM spotter.client_changed(studio_id, client_id);

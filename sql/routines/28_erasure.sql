@@ -7,16 +7,20 @@ RETURN jsonb_build_array(id) || CASE WHEN id ~ '^[1-9][0-9]{0,18}$' THEN jsonb_b
 
 -- Deletes the events and tasks that match `about`, and the tasks that their chains made. Each is
 -- shown to `about` as an invocation shows its event. Work that is over is matched with `once_over`.
-CREATE OR REPLACE FUNCTION spotter_private.forget_work(about jsonpath, vars jsonb, once_over jsonb) RETURNS void
+CREATE OR REPLACE FUNCTION spotter_private.forget_work(about jsonpath, vars jsonb, once_over jsonb) RETURNS bigint
 LANGUAGE plpgsql SET jit = off AS $$
 DECLARE
     ids bigint[] := '{}';
     newest bigint[];
+    pending bigint;
+    handled bigint;
 BEGIN
     DELETE FROM spotter_private.pending_events
     WHERE jsonb_path_exists(jsonb_build_object('eventIdentifier', event_identifier, 'eventData', data), about, vars);
+    GET DIAGNOSTICS pending = ROW_COUNT;
     DELETE FROM spotter_private.handled_events
     WHERE jsonb_path_exists(jsonb_build_object('eventIdentifier', event_identifier, 'eventData', data), about, once_over);
+    GET DIAGNOSTICS handled = ROW_COUNT;
 
     newest := ARRAY(
         SELECT id FROM spotter.tasks
@@ -39,14 +43,17 @@ BEGIN
     DELETE FROM spotter_private.task_logs WHERE task_id = ANY(ids);
     DELETE FROM spotter_private.idempotency_keys WHERE task_id = ANY(ids);
     DELETE FROM spotter_private.task_updates WHERE (body ->> 'taskId')::bigint = ANY(ids);
+    RETURN pending + handled + cardinality(ids);
 END $$;
 
 -- Deletes from every table that has the studio's column, and the trainee's if one is given. The
 -- tables are looked up, so that one which is added later is covered.
-CREATE OR REPLACE FUNCTION spotter_private.forget_rows(studio_id text, client_id text) RETURNS void
+CREATE OR REPLACE FUNCTION spotter_private.forget_rows(studio_id text, client_id text) RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
     holder regclass;
+    deleted bigint;
+    total bigint := 0;
 BEGIN
     FOR holder IN
         SELECT attrelid FROM pg_attribute JOIN pg_class ON pg_class.oid = attrelid
@@ -56,16 +63,21 @@ BEGIN
     LOOP
         EXECUTE format('DELETE FROM %s WHERE studio_id = $1%s', holder, CASE WHEN client_id IS NOT NULL THEN ' AND client_id = $2' END)
         USING studio_id, client_id;
+        GET DIAGNOSTICS deleted = ROW_COUNT;
+        total := total + deleted;
     END LOOP;
+    RETURN total;
 END $$;
 
-CREATE OR REPLACE FUNCTION spotter.forget_client(studio_id text, client_id text) RETURNS void
+-- Both return how many records they erased, so that a mistyped id shows.
+CREATE OR REPLACE FUNCTION spotter.forget_client(studio_id text, client_id text) RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     vars jsonb := jsonb_build_object(
         'studio', spotter_private.id_spellings(studio_id), 'client', spotter_private.id_spellings(client_id), 'subjects', '[]'::jsonb
     );
     subjects jsonb;
+    work bigint;
 BEGIN
     IF studio_id IS NULL OR client_id IS NULL THEN
         RAISE null_value_not_allowed USING MESSAGE = 'spotter.forget_client needs a studio and a trainee';
@@ -83,7 +95,7 @@ BEGIN
         SELECT r.entity FROM spotter_private.runs AS r WHERE (r.studio_id, r.client_id) = ($1, $2)
     ));
     -- A form's id may also be that of another trainee's subscription, so it never ends waiting work.
-    PERFORM spotter_private.forget_work(
+    work := spotter_private.forget_work(
         '$.** ? (
             (@.studioId == $studio[*] || @.studio_id == $studio[*]) && (@.clientId == $client[*] || @.client_id == $client[*])
             || @.eventData.studioId == $studio[*] && (
@@ -96,10 +108,10 @@ BEGIN
     DELETE FROM spotter_private.item_history AS h
     WHERE h.studio_id = $1
         AND h.item_id = ANY(ARRAY(SELECT i.id FROM spotter_private.items AS i WHERE (i.studio_id, i.client_id) = ($1, $2)));
-    PERFORM spotter_private.forget_rows(studio_id, client_id);
+    RETURN work + spotter_private.forget_rows(studio_id, client_id);
 END $$;
 
-CREATE OR REPLACE FUNCTION spotter.forget_studio(studio_id text) RETURNS void
+CREATE OR REPLACE FUNCTION spotter.forget_studio(studio_id text) RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     vars jsonb := jsonb_build_object('studio', spotter_private.id_spellings(studio_id));
@@ -114,9 +126,9 @@ BEGIN
             'the studio %L is still live, so the next sweep would start again: delete it first', studio_id
         );
     END IF;
-    PERFORM spotter_private.forget_work('$.** ? (@.studioId == $studio[*] || @.studio_id == $studio[*])', vars, vars);
-    PERFORM spotter_private.forget_rows(studio_id, NULL);
     UPDATE spotter_private.sweeps
     SET failures = jsonb_path_query_array(failures, '$[*] ? (!(@.studioId == $studio[*]))', vars)
     WHERE failures @> jsonb_build_array(jsonb_build_object('studioId', $1));
+    RETURN spotter_private.forget_work('$.** ? (@.studioId == $studio[*] || @.studio_id == $studio[*])', vars, vars)
+        + spotter_private.forget_rows(studio_id, NULL);
 END $$;

@@ -99,7 +99,7 @@ def test_no_table_holds_a_forgotten_trainee(lived, cli, way):
         lived.remove("clients", "leaver-42")
     else:
         lived.change("clients", "leaver-42", "studio-two", deleted_at=NOW)
-    cli("clients", "forget", "studio-two", "leaver-42")
+    assert "Records erased" in cli("clients", "forget", "studio-two", "leaver-42").stdout
     assert lines_with(lived, "keeper-77", "Keepname") == kept
     lived.sweep()
     lived.drain()
@@ -108,7 +108,7 @@ def test_no_table_holds_a_forgotten_trainee(lived, cli, way):
 
 def test_a_trainee_with_the_same_id_in_another_studio_is_not_forgotten(lived):
     kept = lines_with(lived, "keeper-77")
-    lived.spotter.forget_client(lived.conn, "studio-two", "keeper-77")
+    assert lived.spotter.forget_client(lived.conn, "studio-two", "keeper-77") == 0
     assert lines_with(lived, "keeper-77") == kept
 
 

@@ -379,3 +379,10 @@ def test_pipeline_mode_and_other_encodings_do_no_harm(forms, dsn):
         assert keys(call(forms, "form_filled", "r1", host)) == ["FORM_FILLED:r1"]
     with psycopg.connect(dsn, client_encoding="LATIN1") as host:
         assert call(forms, "form_filled", "r1", host).queued
+
+
+def test_many_events_of_one_studio_do_not_set_each_other_back(platform):
+    platform.crowd(30)
+    platform.conn.execute("SELECT spotter.coaches_changed('s1', id) FROM spotter_source.clients")
+    platform.drain()
+    assert platform.task_statuses("coaches_changed") == ["succeeded"] * 30

@@ -100,3 +100,9 @@ def test_adding_an_item_is_in_no_deadlock_with_the_hosts_migration(three, dsn, c
         wait_for_blocked(three.conn)
         host.execute(f"LOCK spotter_source.{tables[1]}")
     assert adding.wait() == 0
+
+
+def test_one_coachs_id_is_not_read_letter_by_letter(three):
+    assert three.act("reassign", KEY, "other")["owner_ids"] == ["other"]
+    with pytest.raises(InvalidInput, match="metadata: Object of type datetime"):
+        three.spotter.add_item(three.conn, "s1", "c1", "Call", metadata={"at": NOW})

@@ -76,7 +76,9 @@ def test_mutes_from_the_command_line(lapsing, cli):
         (["INACTIVE"], "Abroad"),
         (None, None),
     ]
-    assert cli("clients", "unmute", "s1", "c1").stdout == "Mutes ended: 2.\n"
+    cli("clients", "unmute", "s1", "c1", "--keep-opt-out")
+    assert [row["messages_only"] for row in cli.json("clients", "mutes")] == [True]
+    assert cli("clients", "unmute", "s1", "c1").stdout == "Mutes ended: 1.\n"
     assert cli.json("clients", "mutes") == []
 
 

@@ -48,11 +48,12 @@ def mute(
 @clients.command()
 @click.argument("studio")
 @click.argument("client")
+@click.option("--keep-opt-out", is_flag=True, help="Leave a --messages-only mute in force.")
 @json_option
 @target.target_options
-def unmute(studio: str, client: str, as_json: bool) -> None:
+def unmute(studio: str, client: str, keep_opt_out: bool, as_json: bool) -> None:
     """End a trainee's mutes now, an opt-out included."""
-    ended = target.spotter().unmute_client(target.connection(), studio, client)
+    ended = target.spotter().unmute_client(target.connection(), studio, client, keep_opt_out)
     if as_json:
         print_json(ended)
     else:
@@ -77,8 +78,8 @@ def mutes(as_json: bool, **filters: Any) -> None:
 @target.target_options
 def forget(studio: str, client: str) -> None:
     """Erase all that Spotter holds about a deleted trainee."""
-    target.spotter().forget_client(target.connection(), studio, client)
-    say(f"Spotter holds nothing about trainee {client} of studio {studio}.")
+    erased = target.spotter().forget_client(target.connection(), studio, client)
+    _say_erased(erased, f"trainee {client} of studio {studio}")
 
 
 @clients.command("forget-studio")
@@ -86,5 +87,11 @@ def forget(studio: str, client: str) -> None:
 @target.target_options
 def forget_studio(studio: str) -> None:
     """Erase all that Spotter holds about a deleted studio and its trainees."""
-    target.spotter().forget_studio(target.connection(), studio)
-    say(f"Spotter holds nothing about studio {studio}.")
+    _say_erased(target.spotter().forget_studio(target.connection(), studio), f"studio {studio}")
+
+
+def _say_erased(records: int, about: str) -> None:
+    if records:
+        say(f"Records erased about {about}: {records:,}.")
+    else:
+        say(f"Nothing was found about {about}. Check the id, unless it was erased before.")

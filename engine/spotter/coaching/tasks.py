@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from spotter.coaching.events.functions import EVENTS
 from spotter.coaching.events.handling import handle
 from spotter.coaching.events.scheduled_forms import raise_due_forms
+from spotter.coaching.events.turns import Turns
 from spotter.coaching.flows.due import advance_due_runs, due_runs
 from spotter.coaching.gauges import gauges
 from spotter.coaching.held_up import HeldUp
@@ -116,6 +117,7 @@ class _Work:
         self._options = options
         self._folder = Library.load(options.sql_dir) if options.sql_dir else None
         self._remind_at = self._erase_at = 0.0
+        self._turns = Turns()
 
     @cached_property
     def sender(self) -> Sender | None:
@@ -156,7 +158,7 @@ class _Work:
             raise TaskError(f"{name} needs a studioId and an id, both as text")
         called_at = called_at and datetime.fromisoformat(called_at)
         db = replace(self._database(task), timeouts=Timeouts(lock=_EVENTS_LOCK_TIMEOUT))
-        with db.writing() as tx:
+        with self._turns.at(studio_id), db.writing() as tx:
             tallies = handle(tx, EVENTS[name], studio_id, id, called_at)
         # What worked is committed. The next try finds it done, and does the rest.
         for failure in tallies.failures:

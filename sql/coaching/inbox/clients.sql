@@ -7,7 +7,7 @@ SELECT * FROM spotter.mute_client(
 
 -- name: unmute
 -- Ends a trainee's mutes.
-SELECT * FROM spotter.unmute_client({{ bind.studio_id }}, {{ bind.client_id }})
+SELECT * FROM spotter.unmute_client({{ bind.studio_id }}, {{ bind.client_id }}, {{ bind.keep_opt_out }}::boolean)
 
 -- name: mutes
 -- The mutes that are in force. A filter that is null lets everything through.
@@ -19,11 +19,11 @@ ORDER BY studio_id, client_id, created_at
 
 -- name: forget_client
 -- Erases a trainee who has been deleted.
-SELECT spotter.forget_client({{ bind.studio_id }}, {{ bind.client_id }})
+SELECT spotter.forget_client({{ bind.studio_id }}, {{ bind.client_id }}) AS erased
 
 -- name: forget_studio
 -- Erases a studio that has been deleted.
-SELECT spotter.forget_studio({{ bind.studio_id }})
+SELECT spotter.forget_studio({{ bind.studio_id }}) AS erased
 
 -- name: next_studio
 -- The first studio after the given one that has an item, a run or a message.

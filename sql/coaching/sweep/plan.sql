@@ -17,6 +17,8 @@ CASE WHEN item.node IS NULL THEN hit.assignee_mode ELSE item.assignee_mode END A
 CASE WHEN item.node IS NULL THEN hit.assignee_coach_ids ELSE item.assignee_coach_ids END AS assignee_coach_ids
 {%- endmacro %}
 
+{% macro findings() %}ARRAY[judged.evidence, judged.metadata, to_jsonb(judged.raise_gate_if_any)]{% endmacro %}
+
 {% macro is_closable(item) %}
 NOT {{ code(item) }}.kept_open AND coalesce({{ code(item) }}.snoozed_until <= {{ bind.now }}::timestamptz, TRUE)
 {%- endmacro %}
@@ -59,12 +61,12 @@ verdicts AS MATERIALIZED (
         -- Most matches already have their live item, and nothing more is worked out for those.
         CASE
             WHEN NOT {{ among('judged', ['studio_id', 'entity', 'block', 'client_id', 'anchor'], 'live') }}
-                THEN ARRAY[judged.evidence, judged.metadata]
+                THEN {{ findings() }}
         END AS findings,
         {% else %}
-        ARRAY[judged.evidence, judged.metadata] AS findings,
+        {{ findings() }} AS findings,
         {% endif %}
-        judged.raise_gate_if_any, judged.recovered_if_said, judged.resumed_at, judged.cooldown,
+        judged.recovered_if_said, judged.resumed_at, judged.cooldown,
         judged.anchor, judged.type, judged.has_history, judged.once, judged.title,
         judged.locale_tag, judged.assignee_mode, judged.assignee_coach_ids, judged.message_body,
         judged.client_id, judged.first_name, judged.zone, judged.primary_coach_id, judged.other_coach_ids
@@ -78,7 +80,7 @@ verdicts AS MATERIALIZED (
 ),
 
 -- The matches alone.
-matches AS NOT MATERIALIZED (SELECT * FROM verdicts WHERE matched),
+matches AS NOT MATERIALIZED (SELECT *, findings[3] #>> '{}' AS raise_gate_if_any FROM verdicts WHERE matched),
 
 -- What each new match means, given its entity's latest episode.
 decided AS MATERIALIZED (

@@ -36,20 +36,25 @@ class Clients:
             reason=reason,
         )[0]
 
-    def unmute_client(self, conn: Connection, studio_id: str, client_id: str) -> list[Row]:
+    def unmute_client(
+        self, conn: Connection, studio_id: str, client_id: str, keep_opt_out: bool = False
+    ) -> list[Row]:
         """Returns the mutes that it ended."""
         unmute = sql("coaching/inbox/clients#unmute")
-        return call(conn, unmute, studio_id=studio_id, client_id=client_id)
+        return call(
+            conn, unmute, studio_id=studio_id, client_id=client_id, keep_opt_out=keep_opt_out
+        )
 
-    def forget_client(self, conn: Connection, studio_id: str, client_id: str) -> None:
-        """Erases all that Spotter holds about a trainee whom you have deleted."""
+    def forget_client(self, conn: Connection, studio_id: str, client_id: str) -> int:
+        """Erases all that Spotter holds about a deleted trainee. Returns the count of records."""
         forget = sql("coaching/inbox/clients#forget_client")
         with deadline(conn, BULK_SECONDS):
-            call(conn, forget, studio_id=studio_id, client_id=client_id)
+            return int(call(conn, forget, studio_id=studio_id, client_id=client_id)[0]["erased"])
 
-    def forget_studio(self, conn: Connection, studio_id: str) -> None:
+    def forget_studio(self, conn: Connection, studio_id: str) -> int:
+        forget = sql("coaching/inbox/clients#forget_studio")
         with deadline(conn, BULK_SECONDS):
-            call(conn, sql("coaching/inbox/clients#forget_studio"), studio_id=studio_id)
+            return int(call(conn, forget, studio_id=studio_id)[0]["erased"])
 
 
 def list_mutes(conn: Connection, studio_id: str | None, client_id: str | None) -> list[Row]:

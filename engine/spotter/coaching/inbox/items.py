@@ -78,7 +78,7 @@ class Inbox:
         self, conn: Connection, studio_id: str, id: int, coach_ids: Sequence[str], **by: Unpack[By]
     ) -> Row:
         """With no coaches, the item follows its automation's rule again."""
-        coaches = [*map(str, coach_ids)]
+        coaches = _as_ids(coach_ids)
         return _change(conn, "reassign", by, studio_id=studio_id, id=id, coach_ids=coaches)[0]
 
     def add_item(
@@ -95,7 +95,6 @@ class Inbox:
         **by: Unpack[By],
     ) -> Row:
         """A manual item. With no coaches, it goes to the trainee's."""
-        require_storable(metadata, "the metadata")
         return _change(
             conn,
             "add",
@@ -105,8 +104,8 @@ class Inbox:
             title=title,
             detail=detail,
             priority=priority,
-            coach_ids=[*map(str, coach_ids)],
-            metadata=json.dumps(metadata or {}),
+            coach_ids=_as_ids(coach_ids),
+            metadata=_as_json(metadata or {}),
         )[0]
 
 
@@ -114,6 +113,18 @@ def with_zone(until: datetime) -> datetime:
     if not isinstance(until, datetime) or until.tzinfo is None:
         raise InvalidInput("nothing was changed", [Problem(("until",), "needs a time zone")])
     return until
+
+
+def _as_ids(ids: Sequence[str]) -> list[str]:
+    return [ids] if isinstance(ids, str) else [*map(str, ids)]
+
+
+def _as_json(metadata: dict[str, Any]) -> str:
+    require_storable(metadata, "the metadata")
+    try:
+        return json.dumps(metadata)
+    except TypeError as error:
+        raise InvalidInput("nothing was changed", [Problem(("metadata",), str(error))]) from None
 
 
 def _filters(studio_id: str, given: Filters) -> dict[str, Any]:

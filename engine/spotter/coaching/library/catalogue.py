@@ -83,6 +83,12 @@ class TriggerType(BaseModel):
     def detail_fields(self) -> list[str]:
         return texts.placeholders(self.detail)
 
+    @property
+    def unlisted_fields(self) -> list[str]:
+        """Those of the detail's that the matcher is not said to give. None, if nothing is said."""
+        listed = {*(self.evidence or ()), *(self.metadata or ())}
+        return [name for name in self.detail_fields if listed and name not in listed]
+
     @cached_property
     def defaults(self) -> dict[str, Any]:
         fields = self.model_dump(include={"type", "enabled", "threshold", "cooldown_days", "title"})

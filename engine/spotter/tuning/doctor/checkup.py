@@ -120,6 +120,12 @@ class _Checkup:
         for type in sorted(tx.library.disabled):
             advice = f"`spotter matchers enable {type}` lets it run again."
             yield warning(f"{type} is disabled for the whole platform", advice)
+        for trigger in tx.library.catalogue.values():
+            for name in trigger.unlisted_fields:
+                yield warning(
+                    f"the detail of {trigger.type} has {{{name}}}, which may stay empty",
+                    "Correct it in catalogue.toml, or list it under `evidence` or `metadata`.",
+                )
 
 
 def _connection(tx: Transaction) -> Iterator[Finding]:
