@@ -24,7 +24,8 @@ class Operator:
         text = (SQL_ROOT / _MATCHER).read_text("utf-8")
         path = self._folder / "overrides" / _MATCHER
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text.replace("'days',", f"'edit', {self._edits}, 'days',", 1), "utf-8")
+        numbered = f" || jsonb_build_object('edit', {self._edits}) AS evidence"
+        path.write_text(text.replace(" AS evidence", numbered), "utf-8")
         self._cli("migrate", "--sql-dir", self._folder / "overrides", env=self._version)
 
     def upgrade(self) -> None:

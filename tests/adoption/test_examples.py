@@ -32,6 +32,10 @@ FORMS = """
     UPDATE clients SET status = 'ACTIVE', deleted_at = NULL, last_seen_at = '2026-05-01Z',
         birth_date = '1990-06-10', coach_id = 'coach1'
     WHERE id = 'c1';
+    UPDATE subscriptions SET ends_at = '2026-06-08Z' WHERE client_id ~ '^c.7$';
+    INSERT INTO workout_logs (studio_id, id, client_id, completed_at)
+    SELECT studio_id, id || '-' || n, id, '2026-05-25Z'::timestamptz - n * interval '24 hours'
+    FROM clients, generate_series(1, 30) AS n WHERE id ~ '^c.8$';
     UPDATE technique_videos SET status = 'PENDING' WHERE studio_id = 'demo2';
 """
 A_DAY_PASSES = """
@@ -44,6 +48,7 @@ A_DAY_PASSES = """
 SWITCHED_ON = (
     *("CALORIE_UNDER", "CALORIE_OVER", "AEROBIC_MISSED", "NEW_CLIENT_IN_PLAN", "FORM_SENT"),
     *("FORM_RATING_BELOW", "FORM_FEEDBACK_SENT", "SUBSCRIPTION_ASSIGNED"),
+    *("PLAN_EXPIRED", "TRAINING_DROPPED"),
 )
 
 

@@ -223,14 +223,13 @@ def test_a_sweep_can_be_narrowed(platform):
             platform.sweep(**wrong)
 
 
-def test_a_role_without_temporary_tables_gets_the_same_sweep(platform, server):
+def test_a_role_without_temporary_tables_gets_the_same_sweep(platform, new_role):
     platform.crowd(3)
-    database = platform.conn.info.dbname
+    database, platform.dsn = platform.conn.info.dbname, new_role("no_temp")
     platform.conn.execute(f"""
-        CREATE ROLE no_temp LOGIN IN ROLE pg_read_all_data, pg_write_all_data;
+        GRANT pg_read_all_data, pg_write_all_data TO no_temp;
         GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA spotter, spotter_private TO no_temp;
         REVOKE TEMPORARY ON DATABASE {database} FROM PUBLIC""")
-    platform.dsn = server.conninfo(database, "no_temp")
     assert platform.sweep().total.raised == 3
 
 

@@ -140,6 +140,7 @@ def test_two_services_make_one_sweep_an_hour_and_a_kill_loses_nothing(
         [(sweeper,)] = eventually(lambda: conn.execute(SWEEPER).fetchall())
         services[int(sweeper.split(":")[-2])].kill()
     app.release()
+    eventually(lambda: is_idle(conn))  # An unfinished sweep would skip the next hour.
     set_clock("2099-05-04T11:00Z")
 
     def scheduled():
