@@ -1,6 +1,7 @@
 """One server for each test process, and one database for each test, cloned from a template."""
 
 import itertools
+import signal
 from contextlib import contextmanager
 
 import pytest
@@ -22,6 +23,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# A shell starts a background job with SIGINT ignored, which the tests' children would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _numbers = itertools.count()
 
