@@ -48,7 +48,7 @@ def advance_due_runs(db: Database, stopped: Callable[[], bool]) -> Tallies:
     return tallies
 
 
-def as_list(ids: dict[str, list[int]], studios: Sequence[str]) -> str:
+def keys_as_json(ids: dict[str, list[int]], studios: Sequence[str]) -> str:
     return json.dumps([{"studio_id": studio, "id": id} for studio in studios for id in ids[studio]])
 
 
@@ -57,7 +57,7 @@ def _advance(
 ) -> tuple[list[Tally], Errors]:
     def attempt(some: Sequence[str]) -> Tally:
         cancel = tx.query("coaching/flows/cancel", trigger, Selection(some))
-        return advance_runs(tx, trigger, cancel.value(runs=as_list(ids, some)))
+        return advance_runs(tx, trigger, cancel.value(runs=keys_as_json(ids, some)))
 
     with db.writing() as tx:
         if type not in tx.library.triggers:  # It has just been disabled.
@@ -68,5 +68,7 @@ def _advance(
         done, errors = tx.isolating(taken, attempt, trigger, ["subscriptions"])
         errors |= {studio: StudioBusy() for studio in studios if studio not in taken}
         for studio, error in held_up.sort_out(type, errors):
-            tx.query("coaching/flows/flows#postpone").run(runs=as_list(ids, [studio]), error=error)
+            tx.query("coaching/flows/flows#postpone").run(
+                runs=keys_as_json(ids, [studio]), error=error
+            )
     return done, errors

@@ -11,7 +11,7 @@ from itertools import chain, groupby
 from typing import Any
 
 from spotter.backoff import backoff
-from spotter.coaching.flows.due import as_list
+from spotter.coaching.flows.due import keys_as_json
 from spotter.coaching.held_up import HeldUp
 from spotter.coaching.library.sources import OWNER_SOURCES
 from spotter.coaching.messages.senders import Message, Sender
@@ -75,7 +75,7 @@ def _last_check(
 
     def attempt(studios: Sequence[str]) -> list[Any]:
         check = tx.query("coaching/messages/last_check", trigger, Selection(studios))
-        return check.rows(messages=as_list(ids, studios))
+        return check.rows(messages=keys_as_json(ids, studios))
 
     # An event's message is not matched again, so its matcher's sources do not matter.
     rechecked = trigger if trigger and trigger.swept else None
