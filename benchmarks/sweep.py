@@ -16,7 +16,7 @@ import click
 
 from benchmarks.platform import NOW, build, configure, server, settle, size_options, timed
 from spotter import Spotter
-from spotter.db.connection import Connection, connect
+from spotter.db.connection import Connection, connect, deadline
 from testbed.row_by_row.rules import DEFAULTS
 from testbed.row_by_row.sweep import RowByRow
 
@@ -39,7 +39,7 @@ _PERCENT = ("CALORIE_UNDER", "CALORIE_OVER", "AEROBIC_MISSED")
 def main(
     blocks: int, closed: int, unanalysed: bool, connections: int, no_baseline: bool, **size: int
 ) -> None:
-    with server(autovacuum="off") as dsn, connect(dsn) as conn:
+    with server(autovacuum="off") as dsn, connect(dsn) as conn, deadline(conn, None):
         build(conn, **size, analyse=False)
         baseline, spotter = RowByRow(dsn), Spotter()
         if blocks > 1:
