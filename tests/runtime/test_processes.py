@@ -2,7 +2,7 @@
 
 import json
 import signal
-from itertools import pairwise
+from itertools import count, pairwise
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
@@ -140,7 +140,15 @@ def test_two_services_make_one_sweep_an_hour_and_a_kill_loses_nothing(
         [(sweeper,)] = eventually(lambda: conn.execute(SWEEPER).fetchall())
         services[int(sweeper.split(":")[-2])].kill()
     app.release()
-    eventually(lambda: is_idle(conn))  # An unfinished sweep would skip the next hour.
+    seconds = count(1)
+
+    def is_idle_a_second_later():
+        """The clock must move, for a task that the lock set back to fall due."""
+        minute, second = divmod(next(seconds), 60)
+        set_clock(f"2099-05-04T10:{minute:02}:{second:02}Z")
+        return is_idle(conn)
+
+    eventually(is_idle_a_second_later)  # An unfinished sweep would skip the next hour.
     set_clock("2099-05-04T11:00Z")
 
     def scheduled():
