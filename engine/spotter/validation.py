@@ -18,12 +18,12 @@ _PLAINER = {
 def problems_in(error: ValidationError, document: Any, *prefix: str | int) -> list[Problem]:
     """One line for each mistake, led by its path. Values are left out: they may be huge."""
     return [
-        Problem((*prefix, *_as_written(document, each["loc"])), _complaint(each))
+        Problem((*prefix, *_as_written(document, each["loc"])), complaint(each))
         for each in error.errors(include_url=False, include_input=False)
     ]
 
 
-def _complaint(error: Any) -> str:
+def complaint(error: Any) -> str:
     if error["type"] == "union_tag_not_found":
         return f"needs a {error['ctx']['discriminator']}"
     return _PLAINER.get(error["type"]) or str(error["msg"]).removeprefix("Value error, ")

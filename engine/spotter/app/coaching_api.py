@@ -8,7 +8,9 @@ from typing import Any
 from spotter.coaching.events.functions import EventFunctions
 from spotter.coaching.inbox.clients import Clients
 from spotter.coaching.inbox.items import Inbox
+from spotter.coaching.library import Library
 from spotter.coaching.settings import saving, stored
+from spotter.coaching.settings.description import describe_types
 from spotter.coaching.sweep.run import Sweep, SweepOptions, SweepReport
 from spotter.coaching.transaction import Database
 from spotter.db.connection import Connection
@@ -28,6 +30,13 @@ class CoachingApi(EventFunctions, Inbox, Clients):
     ) -> SweepReport:
         """Sweep on connections of its own, committing batch by batch. See `SweepOptions`."""
         return Sweep(dsn, self.folder, SweepOptions(**options), on_progress).run()
+
+    def catalogue(self, conn: Connection | None = None) -> list[dict[str, Any]]:
+        """Describes each type. With no connection, it knows nothing of the stored folder."""
+        if conn is None:
+            return describe_types(self.folder or Library.load(None))
+        with Database(conn, self.folder).reading() as tx:
+            return describe_types(tx.library)
 
     def save_automations(self, conn: Connection, settings: Any) -> saving.Saved:
         """Save one automation or a list, all or none. It waits for a sweep of those studios."""

@@ -20,6 +20,7 @@ from spotter.errors import Steps
 from spotter.field_types import Boolean, number, whole, word
 
 MAX_BLOCKS = 5
+MAX_THRESHOLD = 1e9
 
 Key = tuple[str, str]
 """An automation's studio and type."""
@@ -31,7 +32,7 @@ class Rule(Document):
 
     enabled: Boolean = True
     name: Name | None = None
-    threshold_value: Annotated[float, Field(ge=0, le=1e9), number] | None = None
+    threshold_value: Annotated[float, Field(ge=0, le=MAX_THRESHOLD), number] | None = None
     threshold_unit: Annotated[Name, word(str.lower)] | None = None
     assignee_mode: (
         Annotated[Literal["RESPONSIBLE", "SPECIFIC", "OWNER"], word(str.upper)] | None

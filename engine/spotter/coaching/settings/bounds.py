@@ -7,7 +7,7 @@ from spotter.coaching.fields import MAX_DAYS, SECONDS_PER_UNIT, seconds_in
 from spotter.coaching.flows.cost import too_costly
 from spotter.coaching.library import Library
 from spotter.coaching.library.catalogue import TriggerType
-from spotter.coaching.settings.automation import Automation, Rule
+from spotter.coaching.settings.automation import MAX_THRESHOLD, Automation, Rule
 from spotter.errors import Steps
 
 MAX_COACHES = 50
@@ -19,6 +19,29 @@ class Breach(NamedTuple):
     message: str
     cause: Any
     """The value and what holds it, in a form that is the same wherever that stands in its list."""
+
+
+class Range(NamedTuple):
+    minimum: float
+    maximum: float
+    above_minimum: bool = False
+    """The minimum itself is not allowed."""
+    whole: bool = False
+
+    def holds(self, value: float) -> bool:
+        excluded = (self.above_minimum and value == self.minimum) or (self.whole and value % 1)
+        return self.minimum <= value <= self.maximum and not excluded
+
+
+def threshold_range(trigger: TriggerType, unit: str | None = None) -> Range:
+    """In this unit, or in the type's own."""
+    if trigger.measure == "rating":
+        return Range(2, 10, whole=True)
+    if trigger.measure == "percent":
+        return Range(0, 10_000, above_minimum=True)
+    longest = seconds_in(MAX_DAYS, "days")
+    most = longest / seconds_in(1, unit or trigger.unit) if trigger.timed else MAX_THRESHOLD
+    return Range(0, most, above_minimum=trigger.zero_matches_everyone)
 
 
 def breaches(automation: Automation, library: Library) -> Iterator[Breach]:
@@ -53,12 +76,13 @@ def _of_threshold(trigger: TriggerType, *rules: Rule) -> Iterator[Breach]:
 
 
 def _out_of_range(trigger: TriggerType, value: float, unit: str) -> str | None:
-    if trigger.timed and seconds_in(value, unit) > seconds_in(MAX_DAYS, "days"):
+    allowed = threshold_range(trigger, unit)
+    if trigger.timed and value > allowed.maximum:
         return "must be at most 100 years"
-    if trigger.measure == "percent" and not 0 < value <= 10_000:
-        return "a percentage must be above 0, and at most 10000"
-    if trigger.measure == "rating" and value not in range(2, 11):
-        return "a rating threshold must be a whole number from 2 to 10"
+    if trigger.measure == "percent" and not allowed.holds(value):
+        return f"a percentage must be above 0, and at most {allowed.maximum}"
+    if trigger.measure == "rating" and not allowed.holds(value):
+        return "a rating threshold must be a whole number from {} to {}".format(*allowed)
     return None
 
 

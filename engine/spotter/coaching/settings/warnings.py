@@ -29,7 +29,7 @@ class Warnings:
         self._found: dict[Steps, list[Problem]] = {}
         self._named: dict[str, list[tuple[Steps, Steps, str, str]]] = {}
         ignored = {
-            type: _ignored_fields(library.catalogue[type], library)
+            type: ignored_fields(library.catalogue[type], library)
             for type in {automation.type for automation in settings.values()}
         }
         for at, automation in settings.items():
@@ -60,7 +60,7 @@ class Warnings:
         return [warning for own in found.values() for warning in own]
 
 
-def _ignored_fields(trigger: TriggerType, library: Library) -> set[str]:
+def ignored_fields(trigger: TriggerType, library: Library) -> set[str]:
     applies = {
         "thresholdValue": trigger.measure != "none",
         "thresholdUnit": trigger.timed,

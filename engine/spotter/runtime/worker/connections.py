@@ -11,14 +11,12 @@ from psycopg.pq import TransactionStatus
 from spotter.db.connection import Connection, connect
 from spotter.db.faults import is_stale_plan
 
-_MOST_IDLE = 8
-
 
 class Pool:
     """Opens connections on demand and never queues, so no task can hold up a heartbeat."""
 
-    def __init__(self, dsn: str) -> None:
-        self._dsn = dsn
+    def __init__(self, dsn: str, most_idle: int = 8) -> None:
+        self._dsn, self._most_idle = dsn, most_idle
         self._idle: deque[Connection] = deque()
         self._closed = False
 
@@ -37,7 +35,7 @@ class Pool:
             raise
         finally:
             clean = conn.info.transaction_status == TransactionStatus.IDLE and conn.autocommit
-            if clean and not self._closed and len(self._idle) < _MOST_IDLE:
+            if clean and not self._closed and len(self._idle) < self._most_idle:
                 self._idle.append(conn)
             else:
                 conn.close()

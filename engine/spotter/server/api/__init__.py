@@ -1,0 +1,5 @@
+"""The routes that answer in JSON."""
+
+from spotter.server.api import service
+
+ROUTERS = [service.router]
