@@ -512,8 +512,9 @@ CREATE VIEW spotter.tasks AS
 
 CREATE VIEW spotter.types AS
  SELECT "*VALUES*".column1 AS type,
-    "*VALUES*".column2 AS swept
-   FROM (VALUES ('INACTIVE'::text,true), ('NO_WORKOUT'::text,true), ('PLAN_EXPIRING'::text,true), ('TRAINING_PLAN_STALE'::text,true), ('NUTRITION_PLAN_STALE'::text,true), ('TECHNIQUE_VIDEO'::text,true), ('MILESTONE'::text,true), ('CALORIE_UNDER'::text,true), ('CALORIE_OVER'::text,true), ('AEROBIC_MISSED'::text,true), ('PLAN_EXPIRED'::text,true), ('TRAINING_DROPPED'::text,true), ('NEW_CLIENT_IN_PLAN'::text,true), ('FORM_FILLED'::text,false), ('FORM_RATING_BELOW'::text,false), ('FORM_FEEDBACK_SENT'::text,false), ('FORM_SENT'::text,false), ('SUBSCRIPTION_ASSIGNED'::text,false), ('MANUAL'::text,false)) "*VALUES*";
+    "*VALUES*".column2 AS swept,
+    "*VALUES*".column3 AS raised_by
+   FROM (VALUES ('INACTIVE'::text,true,'sweep'::text), ('NO_WORKOUT'::text,true,'sweep'::text), ('PLAN_EXPIRING'::text,true,'sweep'::text), ('TRAINING_PLAN_STALE'::text,true,'sweep'::text), ('NUTRITION_PLAN_STALE'::text,true,'sweep'::text), ('TECHNIQUE_VIDEO'::text,true,'sweep'::text), ('MILESTONE'::text,true,'sweep'::text), ('CALORIE_UNDER'::text,true,'sweep'::text), ('CALORIE_OVER'::text,true,'sweep'::text), ('AEROBIC_MISSED'::text,true,'sweep'::text), ('PLAN_EXPIRED'::text,true,'sweep'::text), ('TRAINING_DROPPED'::text,true,'sweep'::text), ('NEW_CLIENT_IN_PLAN'::text,true,'sweep'::text), ('FORM_FILLED'::text,false,'form_filled'::text), ('FORM_RATING_BELOW'::text,false,'form_filled'::text), ('FORM_FEEDBACK_SENT'::text,false,'form_feedback_sent'::text), ('FORM_SENT'::text,false,'form_sent'::text), ('SUBSCRIPTION_ASSIGNED'::text,false,'subscription_assigned'::text), ('MANUAL'::text,false,'add_item'::text)) "*VALUES*";
 
 CREATE TABLE spotter_private.users (
     id text NOT NULL,

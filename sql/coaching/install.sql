@@ -170,13 +170,13 @@ LANGUAGE sql STABLE SET search_path FROM CURRENT AS $spotter$
 $spotter$;
 
 -- name: types
--- The types that an item can have. A type's name holds only capitals, digits and `_`.
-CREATE OR REPLACE VIEW spotter.types (type, swept) AS
+-- The types that an item can have, and what raises each. A type's name holds only capitals, digits and `_`.
+CREATE OR REPLACE VIEW spotter.types (type, swept, raised_by) AS
 VALUES
 {% for each in catalogue %}
-('{{ code(each.type) }}', {{ code('TRUE' if each.swept else 'FALSE') }}),
+('{{ code(each.type) }}', {{ code('TRUE' if each.swept else 'FALSE') }}, '{{ code(raised_by[loop.index0]) }}'),
 {% endfor %}
-('MANUAL', FALSE)
+('MANUAL', FALSE, 'add_item')
 
 -- name: event_functions
 -- For back ends in any language. Each only records an event in the caller's transaction. A worker

@@ -46,6 +46,12 @@ SETTINGS = [
     *({"studioId": "demo2", "type": type} for type in ("PLAN_EXPIRED", "TRAINING_DROPPED")),
 ]
 MILESTONE = (templates.SQL_ROOT / "matchers" / "milestone.sql").read_text()
+CATALOGUE = """[FORM_FILLED_OVERDUE]
+[RECORD]
+swept = false
+enabled = true
+title.en = "Record"
+"""
 HISTORY = """studio_id,client_id,key,type,entity,status,created_at
 demo1,c1,old,INACTIVE,c1,DONE,2020-01-01T00:00Z
 """
@@ -58,7 +64,8 @@ def tour(dsn, folder):
 
     (folder / "settings.json").write_text(json.dumps(SETTINGS))
     (folder / "history.csv").write_text(HISTORY)
-    (folder / "catalogue.toml").write_text("[FORM_FILLED_OVERDUE]")
+    (folder / "catalogue.toml").write_text(CATALOGUE)
+    write_overrides(folder, matchers__record="SELECT c.*, NULL AS failed_gate FROM candidates AS c")
     write_overrides(folder, matchers__milestone=MILESTONE + "\n-- A DBA's copy.\n")
     command("migrate")
     command("demo --studios 2 --trainees 60")
@@ -91,6 +98,7 @@ def tour(dsn, folder):
         spotter.sweep(dsn, batch_size=10, types=["INACTIVE"])
         spotter.form_feedback_sent(conn, "demo1", "response1")
         spotter.subscription_assigned(conn, "demo1", "new")
+        spotter.raise_event(conn, "demo1", "RECORD", "c1", "set1")
         spotter.coaches_changed(conn, "demo1", "c1")
         spotter.client_changed(conn, "demo1", "c1")
         spotter.count_items(conn, "demo1")

@@ -10,7 +10,7 @@ from spotter.cli.output import json_option, print_json, print_table, say
 
 @click.group()
 def events() -> None:
-    """Emit and list events."""
+    """Emit, raise and list events."""
 
 
 @events.command()
@@ -31,6 +31,35 @@ def emit(emitter: str, identifier: str, data: str | None, as_json: bool, **targe
         print_json({"id": event_id})
     else:
         say(f"Emitted event {event_id}." if event_id else "No app subscribes: nothing was written.")
+
+
+@events.command("raise")
+@click.argument("studio_id", metavar="STUDIO")
+@click.argument("type")
+@click.argument("client_id", metavar="CLIENT")
+@click.argument("entity")
+@click.option("--evidence", metavar="JSON", help="A JSON object, or @FILE, or @- for stdin.")
+@click.option("--metadata", metavar="JSON", help="The same.")
+@target.target_options
+@json_option
+def raise_(evidence: str | None, metadata: str | None, as_json: bool, **event: str) -> None:
+    """Raise a custom event, as `raise_event` does."""
+    outcome = target.spotter().raise_event(
+        target.connection(), **event, evidence=read_data(evidence), metadata=read_data(metadata)
+    )
+    if as_json:
+        print_json({**outcome.counts(), "items": outcome.items, "queued": outcome.queued})
+        return
+    for item in outcome:
+        say(f"Raised {item['auto_key']}.")
+    if outcome.runs:
+        say("Started its flow.")
+    if outcome.queued:
+        say(" ".join(["Left to a worker.", *outcome.errors]))
+    elif not (outcome.raised or outcome.runs):
+        say(
+            "Nothing was raised: the entity has had its item, or the rule is off or does not match."
+        )
 
 
 @events.command("list")

@@ -6,7 +6,7 @@ from functools import partial
 
 import psycopg
 
-from spotter.coaching.events.functions import EVENTS
+from spotter.coaching.events.functions import EVENTS, raised_by
 from spotter.coaching.library import Library
 from spotter.coaching.library.sources import OWNER_SOURCES, SOURCES, column_problems
 from spotter.coaching.limits import Timeouts, change_settings
@@ -67,6 +67,7 @@ def routines(library: Library) -> dict[str, str]:
     structure = {
         "names": tuple(EVENTS),
         "catalogue": tuple(library.catalogue.values()),
+        "raised_by": tuple(map(raised_by, library.catalogue.values())),
         "sources": tuple(sorted(OWNER_SOURCES)),
     }
     return {

@@ -10,8 +10,10 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from spotter.coaching.events.functions import EVENTS
-from spotter.coaching.events.handling import handle
+import psycopg
+
+from spotter.coaching.events.custom import RAISE_EVENT, CustomEvent
+from spotter.coaching.events.functions import EVENTS, ShippedEvent
 from spotter.coaching.events.scheduled_forms import raise_due_forms
 from spotter.coaching.events.turns import Turns
 from spotter.coaching.flows.due import advance_due_runs, due_runs
@@ -28,7 +30,7 @@ from spotter.coaching.source_locks import SourceLocked
 from spotter.coaching.sweep.run import Sweep, SweepOptions
 from spotter.coaching.tally import Tallies
 from spotter.coaching.transaction import Database, StudioBusy
-from spotter.db.connection import Connection
+from spotter.db.connection import Connection, describe
 from spotter.db.faults import PassingFault, is_passing
 from spotter.db.templates import sql
 from spotter.errors import InvalidInput, SpotterError
@@ -72,7 +74,7 @@ def coaching_bundle(options: CoachingOptions) -> Bundle:
     }
     return Bundle(
         events=[
-            *map(CoreEvent, EVENTS),
+            *map(CoreEvent, (*EVENTS, RAISE_EVENT)),
             CoreEvent("inbox_item_opened", only_if_subscribed=True),
             CoreEvent("inbox_item_closed", only_if_subscribed=True),
             CoreEvent("inbox_item_reassigned", only_if_subscribed=True),
@@ -86,6 +88,7 @@ def coaching_bundle(options: CoachingOptions) -> Bundle:
             endless("erase_history", work.erase_history, probe=work.erasing_is_due),
             # A queued event is the only record that something happened.
             *(persistent(name, partial(work.handle_event, name)) for name in EVENTS),
+            persistent(RAISE_EVENT, work.handle_custom_event),
         ],
         triggers=[
             *(
@@ -105,6 +108,12 @@ def coaching_bundle(options: CoachingOptions) -> Bundle:
                 }
                 for name in EVENTS
             ),
+            {
+                "kind": "event",
+                "eventIdentifier": f"core:{RAISE_EVENT}",
+                "taskIdentifier": RAISE_EVENT,
+                "dataTemplate": {"calledAt": "{{ event.createdAt }}"},
+            },
         ],
         preflight=work.preflight,
         chore=end_blockers,
@@ -151,15 +160,26 @@ class _Work:
         return tallies.total.counts()
 
     def handle_event(self, name: str, task: SystemTaskRun) -> Any:
-        studio_id, id, called_at = (
-            task.data.get(field) for field in ("studioId", "id", "calledAt")
-        )
+        studio_id, id = task.data.get("studioId"), task.data.get("id")
         if not (isinstance(studio_id, str) and isinstance(id, str)):
             raise TaskError(f"{name} needs a studioId and an id, both as text")
-        called_at = called_at and datetime.fromisoformat(called_at)
+        return self._handle(ShippedEvent(name, studio_id, id), task)
+
+    def handle_custom_event(self, task: SystemTaskRun) -> Any:
+        # A data template would read a large whole number as a double.
+        event = CustomEvent.queued(task.invocation["invokeContext"].get("eventData", task.data))
+        try:
+            return self._handle(event, task)
+        except psycopg.DataError as error:
+            if error.diag.column_name:  # An argument is refused, such as a type that has gone.
+                raise TaskError(describe(error)) from None
+            raise
+
+    def _handle(self, event: ShippedEvent | CustomEvent, task: SystemTaskRun) -> Any:
+        called_at = (given := task.data.get("calledAt")) and datetime.fromisoformat(given)
         db = replace(self._database(task), timeouts=Timeouts(lock=_EVENTS_LOCK_TIMEOUT))
-        with self._turns.at(studio_id), db.writing() as tx:
-            tallies = handle(tx, EVENTS[name], studio_id, id, called_at)
+        with self._turns.at(str(event.studio_id)), db.writing() as tx:
+            tallies = event.handle(tx, called_at)
         # What worked is committed. The next try finds it done, and does the rest.
         for failure in tallies.failures:
             error = PassingFault if is_passing(failure.cause) else SpotterError

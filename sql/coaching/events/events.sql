@@ -26,6 +26,18 @@ FROM (SELECT {{ bind.studio_id }}::text AS studio_id, {{ bind.subject_id }}::tex
 -- Leaves an event to a worker, as the SQL function of its name does.
 SELECT spotter.{{ name }}({{ bind.studio_id }}, {{ bind.id }})
 
+-- name: check_custom
+-- Refuses a wrong call of `raise_event`, or gives its event as one object.
+SELECT spotter_private.custom_event(
+    {{ bind.studio_id }}, {{ bind.type }}, {{ bind.client_id }}, {{ bind.entity }}, {{ bind.evidence }}::jsonb, {{ bind.metadata }}::jsonb
+)
+
+-- name: queue_custom
+-- Leaves a custom event to a worker.
+SELECT spotter.raise_event(
+    {{ bind.studio_id }}, {{ bind.type }}, {{ bind.client_id }}, {{ bind.entity }}, {{ bind.evidence }}::jsonb, {{ bind.metadata }}::jsonb
+)
+
 -- name: due_forms
 -- The assignments that the scheduled check raises FORM_SENT for.
 WITH

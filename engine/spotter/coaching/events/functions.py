@@ -4,18 +4,22 @@ Each is declared once, here. Its Python method, its SQL function and its task al
 """
 
 import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 
 import psycopg
 from markupsafe import Markup
 
+from spotter.coaching.events.custom import RAISE_EVENT, CustomEvent
 from spotter.coaching.events.handling import EventKind, NotNow, Outcome, handle
 from spotter.coaching.library import Library
 from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.limits import NoWaiting
 from spotter.coaching.tally import Failure, Tallies
-from spotter.coaching.transaction import Database, StudioBusy
+from spotter.coaching.transaction import Database, StudioBusy, Transaction
 from spotter.db import schema
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
@@ -37,7 +41,29 @@ class _EventFunction(EventKind):
         self.name, EVENTS[name] = name, self
 
     def __get__(self, api: "EventFunctions", owner: type) -> _Method:
-        return partial(_call, api, self.name)
+        return partial(self._call, api)
+
+    def _call(
+        self, api: "EventFunctions", conn: Connection, studio_id: object, id: object
+    ) -> Outcome:
+        # Hosts with integer or UUID keys pass them as they are.
+        ids = {"studio_id": str(studio_id), "id": str(id)}
+        require_storable(ids, "the id")
+        return _call(api, conn, self.name, ShippedEvent(self.name, **ids))
+
+
+@dataclass(frozen=True)
+class ShippedEvent:
+    name: str
+    studio_id: str
+    id: str
+
+    def handle(self, tx: Transaction, called_at: datetime | None = None) -> Tallies:
+        return handle(tx, EVENTS[self.name], self.studio_id, self.id, called_at)
+
+    def queue(self, conn: Connection) -> None:
+        queue = sql("coaching/events/events#queue", name=Markup(self.name))
+        queue.run(conn, studio_id=self.studio_id, id=self.id)
 
 
 class EventFunctions:
@@ -54,16 +80,36 @@ class EventFunctions:
     coaches_changed = _EventFunction("clients", does="sync_owners")
     client_changed = _EventFunction("clients", does="sweep")
 
+    def raise_event(
+        self,
+        conn: Connection,
+        studio_id: object,
+        type: str,
+        client_id: object,
+        entity: object,
+        evidence: Mapping[str, Any] | None = None,
+        metadata: Mapping[str, Any] | None = None,
+    ) -> Outcome:
+        """Raise a type of your own that has `swept = false`, once for each entity."""
+        event = CustomEvent.of(
+            studio_id, type, client_id, entity, evidence=evidence, metadata=metadata
+        )
+        return _call(self, conn, RAISE_EVENT, event)
+
+
+def raised_by(trigger: TriggerType) -> str:
+    """`sweep`, or the name of the event function that raises a type."""
+    if trigger.swept:
+        return "sweep"
+    return next((name for name, kind in EVENTS.items() if trigger.type in kind.raises), RAISE_EVENT)
+
 
 def _call(
-    api: EventFunctions, name: str, conn: Connection, studio_id: object, id: object
+    api: EventFunctions, conn: Connection, name: str, event: ShippedEvent | CustomEvent
 ) -> Outcome:
-    # Hosts with integer or UUID keys pass them as they are.
-    ids = {"studio_id": str(studio_id), "id": str(id)}
-    require_storable(ids, "the id")
     db = Database(conn, api.folder, timeouts=NoWaiting())
     try:
-        tallies = _act_at_once(db, name, **ids)
+        tallies = _act_at_once(db, event)
     except NotFound:
         raise
     except (SpotterError, psycopg.Error) as error:
@@ -71,20 +117,20 @@ def _call(
             raise
         if isinstance(error, schema.SchemaMismatch) and schema.installed(conn) is None:
             raise
-        tallies = Tallies(failures=[Failure(ids["studio_id"], None, error)])
-        with refusals(conn):
-            _queue(conn, name, **ids)
+        tallies = Tallies(failures=[Failure(str(event.studio_id), None, error)])
+        with refusals(conn):  # Arguments that were refused just now are refused again here.
+            event.queue(conn)
     errors = [
         f"{failure.type}: {failure.error}" if failure.type else failure.error
         for failure in tallies.failures
         if not isinstance(failure.cause, NotNow | StudioBusy)
     ]
     if errors:
-        log.warning("%s(%r, %r) was queued for a worker: %s", name, studio_id, id, errors[0])
+        log.warning("%s in studio %r was queued for a worker: %s", name, event.studio_id, errors[0])
     return Outcome(queued=bool(tallies.failures), errors=errors).add(tallies.total)
 
 
-def _act_at_once(db: Database, name: str, studio_id: str, id: str) -> Tallies:
+def _act_at_once(db: Database, event: ShippedEvent | CustomEvent) -> Tallies:
     """In one savepoint. After a trigger has failed, it starts again without that one."""
     broken: dict[TriggerType | None, Exception] = {}
     while True:
@@ -95,14 +141,10 @@ def _act_at_once(db: Database, name: str, studio_id: str, id: str) -> Tallies:
                 if tx.conn.info.encoding != "utf-8":
                     raise NotNow("the connection's encoding cannot carry every studio's texts")
                 tx.broken = broken
-                tallies = handle(tx, EVENTS[name], studio_id, id)
+                tallies = event.handle(tx)
                 if tallies.failures:
-                    _queue(tx.conn, name, studio_id, id)
+                    event.queue(tx.conn)
             return tallies
         except psycopg.Error as error:
             if error not in broken.values():
                 raise
-
-
-def _queue(conn: Connection, name: str, studio_id: str, id: str) -> None:
-    sql("coaching/events/events#queue", name=Markup(name)).run(conn, studio_id=studio_id, id=id)

@@ -55,7 +55,7 @@ def handle(
     called_at = called_at or tx.now
     selection, enabled = find_subject(tx, kind, studio_id, id, called_at)
     if kind.does == "raise":
-        return _raise_each(tx, enabled, selection, called_at)
+        return raise_each(tx, enabled, selection, called_at)
     _take_studio(tx, studio_id)
     if kind.does == "sweep":
         return Batch(tx, selection, library.item_types).sweep(enabled)
@@ -92,7 +92,7 @@ def _take_studio(tx: Transaction, studio_id: str) -> None:
         raise StudioBusy(studio_id)
 
 
-def _raise_each(
+def raise_each(
     tx: Transaction, enabled: list[EnabledType], selection: Selection, called_at: datetime
 ) -> Tallies:
     def attempt(each: EnabledType, studios: Sequence[str]) -> Tally:

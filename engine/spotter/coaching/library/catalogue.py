@@ -42,13 +42,15 @@ class TriggerType(BaseModel):
     parked: bool = False
     evidence: tuple[str, ...] | None = None
     metadata: tuple[str, ...] | None = None
+    custom_event: bool = False
+    """`raise_event` raises it. This is worked out, and cannot be written in a catalogue."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.type == MANUAL:
             raise ValueError("that name is taken by the items people add")
         if self.repeats and not self.swept:
-            raise ValueError("an event type needs `repeats = false`")
+            raise ValueError("an event type cannot have `repeats = true`")
         if self.threshold is None and self.measure != "none":
             raise ValueError('needs a default `threshold`, or `measure = "none"`')
         return self
@@ -102,6 +104,7 @@ class TriggerType(BaseModel):
             "entry": json.dumps(self.defaults),
             "priority": self.priority,
             "swept": self.swept,
+            "event": None,
             "dated": self.dated,
             "passes_by_itself": self.passes_by_itself,
             "detail_formats": json.dumps(texts.detail_formats(self.detail)),
@@ -122,6 +125,7 @@ def as_parameter(triggers: Iterable[TriggerType]) -> str:
 def load_catalogue(shipped: str, override: str) -> dict[str, TriggerType]:
     """An override's entry adds a type, changes fields of a shipped one, or un-parks it."""
     entries = tomllib.loads(shipped)
+    shipped_events = {name for name, fields in entries.items() if fields.get("swept") is False}
     try:
         changes = tomllib.loads(override)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -134,13 +138,21 @@ def load_catalogue(shipped: str, override: str) -> dict[str, TriggerType]:
             problems.append(Problem((name,), "must be a table, such as [MY_TYPE]"))
     catalogue = {}
     for name, fields in entries.items():
+        is_event = fields.get("swept") is False
+        derived = {"type": name, "custom_event": is_event and name not in shipped_events}
+        defaults = _event_defaults(fields) if is_event else {}
         try:
-            catalogue[name] = TriggerType.model_validate({**fields, "type": name})
+            catalogue[name] = TriggerType.model_validate(defaults | fields | derived)
         except ValidationError as error:
             problems += problems_in(error, fields, name)
     if problems:
         raise InvalidInput("catalogue.toml is wrong", problems)
     return {name: trigger for name, trigger in catalogue.items() if not trigger.parked}
+
+
+def _event_defaults(fields: dict[str, Any]) -> dict[str, Any]:
+    measure = "span" if "threshold" in fields else "none"
+    return {"repeats": False, "trainees": "any", "measure": measure}
 
 
 def _overridden(entry: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -89,14 +89,14 @@ class Library:
 
     def reads(self, trigger: TriggerType) -> frozenset[str]:
         plans = {"subscriptions"} if trigger.needs_plan else set()
-        return sources.OWNER_SOURCES | plans | self._renderer.file(trigger.matcher).sources
+        return sources.OWNER_SOURCES | plans | self._renderer.matcher(trigger).sources
 
     def mentions(self, trigger: TriggerType, column: str) -> bool:
         """Whether a type's matcher may read this column of `candidates`."""
-        return column in self._renderer.file(trigger.matcher).text
+        return column in self._renderer.matcher(trigger).text
 
     def is_edited(self, trigger: TriggerType) -> bool:
-        facts = self._renderer.file(trigger.matcher).facts
+        facts = self._renderer.matcher(trigger).facts
         files = {f"{trigger.matcher}.sql", *(f"facts/{fact}.sql" for fact in facts)}
         return not files.isdisjoint(self.overrides)
 
@@ -109,7 +109,7 @@ class Library:
             if re.fullmatch(r"matchers/[^/]+", path) and not (SQL_ROOT / path).exists():
                 raise InvalidInput(f"{path} matches no type: add its entry to catalogue.toml")
         for trigger in self.catalogue.values():
-            if not self._renderer.file(trigger.matcher).text:
+            if not self._renderer.matcher(trigger).text:
                 raise InvalidInput(f"{trigger.matcher}.sql holds no statement")
 
 

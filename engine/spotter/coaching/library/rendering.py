@@ -58,13 +58,14 @@ class Renderer:
     def __init__(self, overrides: Mapping[str, str]) -> None:
         self._overrides = overrides
         self.file: Callable[[str], File] = cache(self._file)
+        self.matcher: Callable[[TriggerType], File] = cache(self._matcher)
         self.render: Callable[..., Rendered] = cache(self._render)
         self.templates = Templates(
             overrides,
             source=self._source,
             uses=self._uses,
-            source_text=lambda name: self._read(f"sources/{name}").text,
-            matcher=lambda trigger: self._read(trigger.matcher).text,
+            source_text=lambda name: self._read(self.file(f"sources/{name}")).text,
+            matcher=lambda trigger: self._read(self.matcher(trigger)).text,
             fact=lambda name, rows=None: self._select(f"facts/{name}", trainee_rows=rows),
             facts_of=self.facts_of,
             code=Markup,  # For an alias or a clause that a template spells out. Never a value.
@@ -72,7 +73,7 @@ class Renderer:
         )
 
     def facts_of(self, *triggers: TriggerType) -> Facts:
-        used = {name for trigger in triggers for name in self.file(trigger.matcher).facts}
+        used = {name for trigger in triggers for name in self.matcher(trigger).facts}
         grouped = {name for name in used if self.file(f"facts/{name}").grouped}
         return Facts(tuple(sorted(grouped)), tuple(sorted(used - grouped)))
 
@@ -96,9 +97,18 @@ class Renderer:
             file.sources.add(name.removeprefix("sources/"))
         return file
 
-    def _read(self, name: str) -> File:
+    def _matcher(self, trigger: TriggerType) -> File:
+        if not trigger.custom_event:
+            return self.file(trigger.matcher)
+        has_own = self.templates.text(f"{trigger.matcher}.sql") is not None
+        with _noting() as file:
+            own = self._read(self.file(trigger.matcher)).text if has_own else None
+            file.text = self.templates.render("coaching/events/custom_matcher", own=own).strip()
+        return file
+
+    def _read(self, other: File) -> File:
         """Another file, whose needs become those of the one being rendered."""
-        other, reader = self.file(name), _rendering.get(File())
+        reader = _rendering.get(File())
         reader.sources |= other.sources
         reader.facts |= other.facts
         return other
@@ -106,7 +116,7 @@ class Renderer:
     def _source(self, name: str) -> Markup:
         if name not in sources.SOURCES:
             raise LookupError(f"no source is named {name!r}")
-        select = self._read(f"sources/{name}").text
+        select = self._read(self.file(f"sources/{name}")).text
         if f"sources/{name}.sql" in self._overrides:
             return sources.with_exact_columns(name, select)
         return Markup(f"({' '.join(re.sub('--.*', '', select).split())})")
@@ -116,7 +126,7 @@ class Renderer:
             if not re.fullmatch(r"\w+", name) or self.templates.text(f"facts/{name}.sql") is None:
                 raise LookupError(f"no fact is named {name!r}")
             _rendering.get(File()).facts.add(name)
-            self._read(f"facts/{name}")
+            self._read(self.file(f"facts/{name}"))
         return Markup()
 
     def _select(self, name: str, **helpers: Any) -> Markup:
