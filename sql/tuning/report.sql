@@ -1,3 +1,5 @@
+{% from 'coaching/fragments/outcomes.sql' import outcome_counts, raised_in_period %}
+
 -- name: sweeps
 -- The whole sweeps of the period.
 SELECT
@@ -9,34 +11,13 @@ SELECT
 FROM spotter_private.sweeps
 WHERE whole AND as_of BETWEEN {{ bind.since }} AND {{ bind.until }}
 
--- name: sweep_times
--- Sweeps of one studio or trigger are left out: their times cannot be compared with the rest.
-SELECT
-    type,
-    array_agg(as_of ORDER BY as_of, sweep_id) AS times,
-    array_agg(seconds ORDER BY as_of, sweep_id) AS seconds,
-    percentile_cont(0.5) WITHIN GROUP (ORDER BY seconds) AS median,
-    count(*) FILTER (WHERE failed > 0) AS failed
-FROM spotter.sweep_runs
-WHERE whole AND as_of BETWEEN {{ bind.since }} AND {{ bind.until }}
-GROUP BY type
-ORDER BY median DESC, type ASC
-
 -- name: outcomes
 -- What has become of the items that each trigger raised in the period.
 SELECT
     type,
-    count(*) AS raised,
-    count(*) FILTER (WHERE resolution = 'coach') AS closed_by_coaches,
-    count(*) FILTER (WHERE resolution = 'recovered') AS resolved_on_their_own,
-    count(*) FILTER (WHERE resolution = 'passed') AS passed,
-    count(*) FILTER (WHERE resolution = 'ineligible') AS ineligible,
-    count(*) FILTER (WHERE resolution = 'deleted') AS deleted,
-    count(*) FILTER (WHERE resolution = 'settings') AS closed_by_settings,
-    count(*) FILTER (WHERE resolution IS NULL) AS still_open
+    {{ outcome_counts() }}
 FROM spotter.inbox AS item
-WHERE auto_key IS NOT NULL AND created_at BETWEEN {{ bind.since }} AND {{ bind.until }}
-    AND NOT EXISTS (SELECT FROM spotter_private.items AS own WHERE own.studio_id = item.studio_id AND own.id = item.id AND own.imported)
+WHERE {{ raised_in_period('item') }}
 GROUP BY type
 ORDER BY raised DESC, type ASC
 

@@ -35,6 +35,7 @@ class RuntimeApi:
     enqueue_many = staticmethod(tasks.enqueue_many)
     get_task = staticmethod(tasks.get_task)
     list_tasks = staticmethod(tasks.list_tasks)
+    task_backlog = staticmethod(tasks.task_backlog)
     retry_task = staticmethod(tasks.retry_task)
     retry_tasks = staticmethod(tasks.retry_tasks)
     cancel_task = staticmethod(tasks.cancel_task)

@@ -108,6 +108,11 @@ def list_tasks(
     return [row._asdict() for row in rows]
 
 
+def task_backlog(conn: Connection) -> list[dict[str, Any]]:
+    """For each kind of task: how many are `queued` and `running`, and the `oldest_wait`."""
+    return [kind._asdict() for kind in sorted(sql("runtime/tasks#backlog").rows(conn))]
+
+
 def retry_task(conn: Connection, task_id: int) -> None:
     """Queue a failed or cancelled task again, with all its attempts."""
     task = get_task(conn, task_id)

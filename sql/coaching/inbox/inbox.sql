@@ -14,7 +14,7 @@ WHERE ({{ bind.studio_id }}::text IS NULL OR studio_id = {{ bind.studio_id }})
     {% endif %}
 {% if not counting %}
     AND ({{ bind.after_id }}::bigint IS NULL
-        OR (priority, created_at, id) > ({{ bind.after_priority }}::int, {{ bind.after_time }}::timestamptz, {{ bind.after_id }}))
+        OR (priority, created_at, id) > ({{ bind.after_priority }}::int, {{ bind.after_created_at }}::timestamptz, {{ bind.after_id }}))
 ORDER BY studio_id, priority, created_at, id
 LIMIT {{ bind.limit }}::bigint
 {% endif %}

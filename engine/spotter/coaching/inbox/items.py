@@ -12,6 +12,7 @@ from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.documents import require_storable
 from spotter.errors import InvalidInput, NotFound, Problem
+from spotter.paging import Page
 
 
 class Filters(TypedDict, total=False):
@@ -39,16 +40,20 @@ class Inbox:
         limit: int | None = None,
         cursor: str | None = None,
         **filters: Unpack[Filters],
-    ) -> listing.Page:
+    ) -> Page:
         """Rows of `spotter.inbox`, the most urgent first. By default, the open ones."""
         return listing.list_items(conn, limit=limit, cursor=cursor, **_filters(studio_id, filters))
 
     def count_items(self, conn: Connection, studio_id: str, **filters: Unpack[Filters]) -> int:
         return listing.count_items(conn, **_filters(studio_id, filters))
 
-    def item_history(self, conn: Connection, studio_id: str, id: int) -> list[Row]:
-        if not call(conn, sql("coaching/inbox/inbox#item"), studio_id=studio_id, id=id):
+    def get_item(self, conn: Connection, studio_id: str, id: int) -> Row:
+        if not (found := call(conn, sql("coaching/inbox/inbox#item"), studio_id=studio_id, id=id)):
             raise NotFound(f"studio {str(studio_id)!r} has no item {id}")
+        return found[0]
+
+    def item_history(self, conn: Connection, studio_id: str, id: int) -> list[Row]:
+        self.get_item(conn, studio_id, id)
         return call(conn, sql("coaching/inbox/inbox#history"), studio_id=studio_id, id=id)
 
     def close_item(self, conn: Connection, studio_id: str, id: int, **by: Unpack[By]) -> Row:

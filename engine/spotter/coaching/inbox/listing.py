@@ -1,8 +1,8 @@
 """Reading the inbox: filters, pages and counts."""
 
-import base64
 from collections.abc import Iterable
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from spotter.coaching.inbox.calls import Row, call
@@ -10,27 +10,16 @@ from spotter.coaching.library.catalogue import canonical
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.errors import InvalidInput, Problem, Steps
+from spotter.paging import Order, Page
 
 STATUSES = ("OPEN", "SNOOZED", "DONE")
-
-
-class Page(list[Row]):
-    next_cursor: str | None = None
-    """Pass it as `cursor` for the next page. It is None on the last."""
+_MOST_URGENT_FIRST = Order(priority=int, created_at=datetime, id=int)
 
 
 def list_items(
     conn: Connection, *, limit: int | None = None, cursor: str | None = None, **filters: Any
 ) -> Page:
-    if limit is not None and (type(limit) is not int or not 0 <= limit < 2**62):
-        raise _refusal(("limit",), "must be a whole number, 0 or more")
-    after = dict(zip(("after_priority", "after_time", "after_id"), _position(cursor), strict=True))
-    rows = _query(conn, counting=False, limit=limit and limit + 1, **after, **filters)
-    page = Page(rows[:limit])
-    if len(rows) > len(page):
-        place = "{priority}|{created_at}|{id}".format_map(page[-1])
-        page.next_cursor = base64.urlsafe_b64encode(place.encode()).decode()
-    return page
+    return _MOST_URGENT_FIRST.page(partial(_query, conn, False, **filters), limit, cursor)
 
 
 def count_items(conn: Connection, **filters: Any) -> int:
@@ -56,16 +45,6 @@ def _query(
                 ("type",), f"unknown type {type[:70]!r}; the types are {', '.join(known)}"
             )
     return rows
-
-
-def _position(cursor: str | None) -> tuple[Any, ...]:
-    if cursor is None:
-        return None, None, None
-    try:
-        priority, created_at, id = base64.urlsafe_b64decode(cursor).decode().split("|")
-        return int(priority), datetime.fromisoformat(created_at), int(id)
-    except (ValueError, TypeError):
-        raise _refusal(("cursor",), "is not the `next_cursor` of a page") from None
 
 
 def _refusal(path: Steps, problem: str) -> InvalidInput:

@@ -3,6 +3,7 @@
 from datetime import UTC, timedelta
 from typing import Any
 
+from spotter.coaching.sweep.log import sweep_times
 from spotter.coaching.transaction import Database
 from spotter.db.templates import sql
 
@@ -11,7 +12,7 @@ def gather(db: Database, days: int) -> dict[str, Any]:
     """The `days` up to now. It reads only Spotter's own tables."""
     with db.reading() as tx:
         until = tx.now.astimezone(UTC)
-        period = {"since": until - timedelta(days), "until": until}
+        period: dict[str, Any] = {"since": until - timedelta(days), "until": until}
 
         def rows(name: str) -> list[dict[str, Any]]:
             return [row._asdict() for row in tx.query(f"tuning/report#{name}").rows(**period)]
@@ -25,7 +26,7 @@ def gather(db: Database, days: int) -> dict[str, Any]:
         return {
             **period,
             "sweeps": rows("sweeps")[0],
-            "sweep_times": rows("sweep_times"),
+            "sweep_times": sweep_times(tx.conn, **period),
             "outcomes": rows("outcomes"),
             "newest_items": rows("newest_items"),
             "queue": queue,
