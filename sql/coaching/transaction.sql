@@ -60,7 +60,7 @@ WHERE item.studio_id = ANY({{ bind.studio_ids }}::text[]) AND item.type = ANY({{
 SELECT name FROM spotter_private.large_sources
 WHERE CASE name
     {% for name in names %}
-    WHEN {{ bind[name] }}::text THEN NOT EXISTS (SELECT FROM {{ source(name) }} AS present)
+    WHEN '{{ code(name) }}' THEN NOT EXISTS (SELECT FROM {{ source(name) }} AS present)
     {% endfor %}
 END
 

@@ -9,6 +9,7 @@ from testbed.row_by_row.rules import Rule
 
 _PRESENT = """SELECT id FROM spotter_source.clients
     WHERE studio_id = %s AND id = ANY(%s) AND deleted_at IS NULL"""
+_VIDEOS = "SELECT id FROM spotter_source.technique_videos WHERE studio_id = %s AND id = ANY(%s)"
 _FOR_EVER = "'9999-01-01Z'"
 _PROGRAM = f"""(SELECT max(updated_at) FROM spotter_source.programs
     WHERE {OWN} AND status = 'ACTIVE' AND type = '{{}}')"""
@@ -32,8 +33,9 @@ def resolutions(db: Any, rule: Rule, items: list[Any]) -> dict[int, str]:
     eligible = {c.id: c for c in Query(db, rule, client_ids).rows(f", {remedy} AS remedied_at")}
     present = {row.id for row in db.execute(_PRESENT, [rule.studio.id, client_ids])}
     made_good = set()
-    if rule.type == "TECHNIQUE_VIDEO":  # Whatever became of it, it no longer waits for them.
-        made_good = {item.entity for item in items}
+    if rule.type == "TECHNIQUE_VIDEO":  # A video that is gone was never reviewed.
+        entities = [item.entity for item in items]
+        made_good = {row.id for row in db.execute(_VIDEOS, [rule.studio.id, entities])}
     elif rule.type == "TRAINING_DROPPED":
         made_good = _training_again(Query(db, rule, client_ids), rule)
 

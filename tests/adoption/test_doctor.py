@@ -230,9 +230,3 @@ def test_a_forgotten_transaction_is_named(doctor, dsn):
         assert doctor("transactions", now=None) == []
         (found,) = doctor("transactions", now=datetime.now(UTC) + timedelta(hours=1))
         assert f"process {forgotten.info.backend_pid} " in found.message
-
-
-def test_a_misspelt_name_in_a_detail_gets_a_warning(platform, cli, tmp_path):
-    assert "the detail of" not in cli("doctor").stdout
-    platform.override(tmp_path, catalogue='[INACTIVE]\ndetail.en = "Last seen on {snice}."')
-    assert "the detail of INACTIVE has {snice}" in cli("doctor").stdout

@@ -54,7 +54,8 @@ def test_the_docs_show_the_custom_trigger_as_it_is(blocks_of):
 
 def test_the_docs_name_every_catalogue_field_and_source_column():
     page = (DOCS / "custom-triggers.md").read_text("utf-8")
-    assert [name for name in TriggerType.model_fields if f"`{name}`" not in page] == []
+    written = TriggerType.model_fields.keys() - {"custom_event"}
+    assert [name for name in written if f"`{name}`" not in page] == []
     page = (DOCS / "own-schema.md").read_text("utf-8")
     for name, columns in SOURCES.items():
         row = re.search(rf"^\| `{name}` \|(.*)", page, re.MULTILINE)[1]

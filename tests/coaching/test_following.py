@@ -148,3 +148,17 @@ def test_a_coach_whose_row_is_doubled_owns_an_item_once(platform, tmp_path):
     platform.add("clients", "c2", last_seen_at=ago(10), coach_id=None)
     platform.sweep()
     assert [item["owner_ids"] for item in platform.items()] == [["coach"], ["owner"]]
+
+
+def test_a_reviewed_video_is_recovered_and_a_deleted_one_has_passed(platform):
+    platform.add("clients", "c1")
+    for id in ("reviewed", "deleted"):
+        platform.add("technique_videos", id)
+    platform.sweep()
+    platform.change("technique_videos", "reviewed", status="REVIEWED")
+    platform.remove("technique_videos", "deleted")
+    platform.sweep()
+    assert platform.resolutions() == {
+        "TECHNIQUE_VIDEO:deleted": "passed",
+        "TECHNIQUE_VIDEO:reviewed": "recovered",
+    }

@@ -36,7 +36,14 @@ def is_in_force(spotter, conn):
         ),
         ({"sources__clients": "-- none"}, "is required"),
         ({"sources__clients": "SELECT 1; SELECT 2"}, "one SELECT"),
-        ({"sources__client": CLIENTS}, "no such source"),
+        ({"sources__client": CLIENTS}, "is it clients.sql?"),
+        ({"sources__weigh-ins": "SELECT 1"}, "a source's name is"),
+        ({"sources__visits": "SELECT 1 AS client_id"}, "client_id is int4; expected text"),
+        ({"sources__visits": "SELECT localtimestamp AS at"}, "expected timestamptz"),
+        (
+            {"catalogue": "[INACTIVE]\nentity_source = 'visits'"},
+            "INACTIVE.entity_source: no source",
+        ),
         ({"sources__Clients": CLIENTS}, "lower case"),
         ({"clients": CLIENTS}, "belongs in sources/"),
         (

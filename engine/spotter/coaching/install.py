@@ -8,7 +8,7 @@ import psycopg
 
 from spotter.coaching.events.functions import EVENTS, raised_by
 from spotter.coaching.library import Library
-from spotter.coaching.library.sources import OWNER_SOURCES, SOURCES, column_problems
+from spotter.coaching.library.sources import OWNER_SOURCES, column_problems
 from spotter.coaching.limits import Timeouts, change_settings
 from spotter.coaching.selection import Selection
 from spotter.coaching.studios import EnabledType
@@ -76,14 +76,16 @@ def routines(library: Library) -> dict[str, str]:
     }
 
 
+def source_columns(tx: Transaction, name: str) -> list[psycopg.Column]:
+    return tx.query("coaching/install#source_columns", name=name).run().description or []
+
+
 def source_problems(tx: Transaction) -> Iterator[str]:
     def check(name: str) -> list[str]:
-        columns = tx.query("coaching/install#source_columns", name=name).run().description
-        return column_problems(name, columns or ())
+        return column_problems(name, source_columns(tx, name))
 
-    for name in SOURCES:
-        if name not in tx.library.absent:
-            yield from _problems(tx, f"sources/{name}.sql", partial(check, name))
+    for name in tx.library.sources:
+        yield from _problems(tx, f"sources/{name}.sql", partial(check, name))
 
 
 def matcher_problems(tx: Transaction) -> Iterator[str]:

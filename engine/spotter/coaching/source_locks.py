@@ -82,10 +82,10 @@ class SourceLocks:
         return None
 
     def _touch(self, some: Sequence[Readable]) -> None:
-        names = {each: each for each in some if isinstance(each, str)}
-        touch = self._query("coaching/transaction#touch_sources", None, None, {"names": (*names,)})
-        emptied = touch.rows(**names) if names else []
-        for trigger in set(some) - names.keys():
+        names = tuple(each for each in some if isinstance(each, str))
+        touch = self._query("coaching/transaction#touch_sources", None, None, {"names": names})
+        emptied = touch.rows() if names else []
+        for trigger in set(some).difference(names):
             self._query("coaching/transaction#touch_matcher", trigger, Selection([]), {}).run()
         self._faults |= dict.fromkeys(some)
         for (name,) in emptied:

@@ -30,6 +30,7 @@ def version() -> int:
 def shipped_hash() -> str:
     """Covers every shipped statement, matcher and routine, the catalogue and the privileges."""
     paths = [path for pattern in ("[!.]*.sql", "[!.]*.toml") for path in SQL_ROOT.rglob(pattern)]
+    paths = [path for path in paths if path.parent != SQL_ROOT / "tests"]
     return fingerprint({p.relative_to(SQL_ROOT).as_posix(): p.read_text("utf-8") for p in paths})
 
 

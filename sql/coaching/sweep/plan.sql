@@ -4,7 +4,7 @@ reads them as they are.
 #}
 {% from 'coaching/fragments/candidates.sql' import candidates, is_judged, judged, still_matches %}
 {% from 'coaching/fragments/episodes.sql' import action, block_suffix, entity_key, is_later, latest_episode, run_of %}
-{% from 'coaching/fragments/lookups.sql' import among %}
+{% from 'coaching/fragments/lookups.sql' import among, one_row %}
 {% from 'coaching/fragments/selection.sql' import is_selected %}
 
 {# An earlier `item` of the episode that `hit` matches, as it should now be. A flow's item keeps its own rule. #}
@@ -172,7 +172,10 @@ lapsed AS MATERIALIZED (
             WHEN miss.entity IS NOT NULL THEN 'passed'
             WHEN NOT {{ among('item', ['studio_id', 'client_id'], '(SELECT * FROM selected_trainees WHERE NOT deleted)') }} THEN 'deleted'
             WHEN NOT {{ among('item', ['studio_id', 'client_id'], 'candidates') }} THEN 'ineligible'
-            ELSE {{ code("'recovered'" if trigger.no_rows_is_recovery else "'passed'") }}
+            {% if trigger.entity_source %}
+            WHEN (SELECT TRUE FROM {{ one_row(trigger.entity_source, 'item.studio_id', 'item.entity') }} AS dealt_with) THEN 'recovered'
+            {% endif %}
+            ELSE 'passed'
         END AS resolution
     FROM (
         SELECT * FROM live

@@ -10,7 +10,7 @@
 WITH counted (name, size) AS (
     VALUES
     {% for name in names %}
-    ({{ bind[name] }}::text, (
+    ('{{ code(name) }}', (
         SELECT count(*) FROM (SELECT FROM {{ source(name) }} AS present LIMIT 1000) AS sample
     )){{ comma(loop) }}
     {% endfor %}

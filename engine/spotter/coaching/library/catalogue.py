@@ -34,7 +34,7 @@ class TriggerType(BaseModel):
     trainees: Literal["active", "any"] = "active"
     needs_plan: bool = True
     cooldown_days: Annotated[int | float, Field(ge=0, le=MAX_DAYS)] = 0
-    no_rows_is_recovery: bool = False
+    entity_source: str | None = None
     raise_gate: bool = False
     """Documents that the matcher has that column, which is found either way."""
     compound_entity: bool = False
@@ -85,12 +85,6 @@ class TriggerType(BaseModel):
     def detail_fields(self) -> list[str]:
         return texts.placeholders(self.detail)
 
-    @property
-    def unlisted_fields(self) -> list[str]:
-        """Those of the detail's that the matcher is not said to give. None, if nothing is said."""
-        listed = {*(self.evidence or ()), *(self.metadata or ())}
-        return [name for name in self.detail_fields if listed and name not in listed]
-
     @cached_property
     def defaults(self) -> dict[str, Any]:
         fields = self.model_dump(include={"type", "enabled", "threshold", "cooldown_days", "title"})
@@ -123,7 +117,10 @@ def as_parameter(triggers: Iterable[TriggerType]) -> str:
 
 
 def load_catalogue(shipped: str, override: str) -> dict[str, TriggerType]:
-    """An override's entry adds a type, changes fields of a shipped one, or un-parks it."""
+    """An override's entry adds a type, changes fields of a shipped one, or un-parks it.
+
+    The parked types are among those returned.
+    """
     entries = tomllib.loads(shipped)
     shipped_events = {name for name, fields in entries.items() if fields.get("swept") is False}
     try:
@@ -147,7 +144,7 @@ def load_catalogue(shipped: str, override: str) -> dict[str, TriggerType]:
             problems += problems_in(error, fields, name)
     if problems:
         raise InvalidInput("catalogue.toml is wrong", problems)
-    return {name: trigger for name, trigger in catalogue.items() if not trigger.parked}
+    return catalogue
 
 
 def _event_defaults(fields: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """One version of the coaching SQL: its trigger types, and its statements."""
 
 import copy
+import difflib
 import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
@@ -22,10 +23,12 @@ class Library:
     def __init__(self, overrides: Mapping[str, str]) -> None:
         self.overrides = dict(overrides)
         self.hash = _hash(self.overrides)
-        self.catalogue = load_catalogue(
+        self.types = load_catalogue(
             (SQL_ROOT / "catalogue.toml").read_text("utf-8"),
             self.overrides.get("catalogue.toml", ""),
         )
+        """The catalogue, and the parked types too."""
+        self.catalogue = {name: each for name, each in self.types.items() if not each.parked}
         self._renderer = Renderer(self.overrides)
         self.facts_of = self._renderer.facts_of
         self.render = self._renderer.render
@@ -59,8 +62,22 @@ class Library:
     @cached_property
     def absent(self) -> frozenset[str]:
         """The sources whose file holds no statement."""
-        overridden = (name for name in sources.SOURCES if f"sources/{name}.sql" in self.overrides)
-        return frozenset(n for n in overridden if not self._renderer.file(f"sources/{n}").text)
+        return frozenset(n for n in self._written if not self._renderer.file(f"sources/{n}").text)
+
+    @cached_property
+    def sources(self) -> list[str]:
+        """Those that are not absent: the shipped ones, then the further ones."""
+        names = dict.fromkeys([*sources.SOURCES, *self._written])
+        return [name for name in names if name not in self.absent]
+
+    @property
+    def further_sources(self) -> list[str]:
+        return [name for name in self.sources if name not in sources.SOURCES]
+
+    @property
+    def _written(self) -> list[str]:
+        """The sources that the override folder has a file for."""
+        return [Path(path).stem for path in sorted(self.overrides) if path.startswith("sources/")]
 
     @cached_property
     def triggers(self) -> dict[str, TriggerType]:
@@ -89,7 +106,18 @@ class Library:
 
     def reads(self, trigger: TriggerType) -> frozenset[str]:
         plans = {"subscriptions"} if trigger.needs_plan else set()
-        return sources.OWNER_SOURCES | plans | self._renderer.matcher(trigger).sources
+        entities = {trigger.entity_source} if trigger.entity_source else set()
+        return sources.OWNER_SOURCES | plans | entities | self._renderer.matcher(trigger).sources
+
+    def readers(self, source: str) -> list[str]:
+        """The text, as written, of each file in the override folder that names a source."""
+        return [text for text in self.overrides.values() if re.search(f"['\"]{source}['\"]", text)]
+
+    def written_out(self, trigger: TriggerType) -> str:
+        """A type's matcher and the facts that it uses, with their macros expanded."""
+        matcher = self._renderer.matcher(trigger)
+        facts = (self._renderer.file(f"facts/{name}") for name in sorted(matcher.facts))
+        return "\n".join(file.text for file in (matcher, *facts))
 
     def mentions(self, trigger: TriggerType, column: str) -> bool:
         """Whether a type's matcher may read this column of `candidates`."""
@@ -104,6 +132,11 @@ class Library:
         """Render everything once, so that a mistake shows before any work starts."""
         if missing := sorted(self.absent & sources.REQUIRED):
             raise InvalidInput(f"sources/{missing[0]}.sql holds no statement, but is required")
+        for name in self.further_sources:
+            unwritten = sources.SOURCES.keys() - self._written
+            meant = difflib.get_close_matches(name, unwritten, n=1, cutoff=0.8)
+            if meant and not self.readers(name):  # The shipped source would run in its place.
+                raise InvalidInput(f"nothing reads sources/{name}.sql: is it {meant[0]}.sql?")
         known = {f"{trigger.matcher}.sql" for trigger in self.catalogue.values()}
         for path in self.overrides.keys() - known:
             if re.fullmatch(r"matchers/[^/]+", path) and not (SQL_ROOT / path).exists():
@@ -111,6 +144,11 @@ class Library:
         for trigger in self.catalogue.values():
             if not self._renderer.matcher(trigger).text:
                 raise InvalidInput(f"{trigger.matcher}.sql holds no statement")
+            if trigger.entity_source not in (None, *self.sources, *self.absent):
+                raise InvalidInput(
+                    f"catalogue.toml: {trigger.type}.entity_source: "
+                    f"no source is named {trigger.entity_source!r}"
+                )
 
 
 def _hash(overrides: Mapping[str, str]) -> str | None:

@@ -1,11 +1,14 @@
 """Reading an override folder."""
 
+import re
 from pathlib import Path
 
 from spotter.coaching.library.sources import SOURCES
 from spotter.errors import InvalidInput
 
 MAX_FILE_BYTES = 2**20
+TESTS = "tests"
+"""The folder of rule tests, which are no part of the SQL in force."""
 _FOLDERS = ("sources", "matchers", "facts")
 
 
@@ -17,6 +20,8 @@ def read_overrides(folder: Path) -> dict[str, str]:
     for path in sorted(folder.glob("*")) + sorted(folder.glob("[!.]*/**/*")):
         name = path.relative_to(folder).as_posix()
         if path.name.startswith(".") or path.suffix.lower() not in (".sql", ".toml"):
+            continue
+        if name.startswith(f"{TESTS}/"):
             continue
         try:
             _require_known(name)
@@ -45,11 +50,11 @@ def _require_known(name: str) -> None:
     folder, _, file = name.partition("/")
     if name != name.lower():
         raise InvalidInput(f"{name}: file and folder names must be in lower case")
-    if folder == "sources" and file.removesuffix(".sql") not in SOURCES:
-        raise InvalidInput(f"{name}: no such source; the sources are {', '.join(SOURCES)}")
+    if folder == "sources" and not re.fullmatch(r"[a-z][a-z0-9_]{0,62}\.(sql|toml)", file):
+        raise InvalidInput(f"{name}: a source's name is a letter, then letters, digits and _")
     if file and folder not in _FOLDERS:
         raise InvalidInput(f"{name}: only sources/, matchers/ and facts/ can be overridden")
     if not file and name.removesuffix(".sql") in SOURCES:
         raise InvalidInput(f"{name}: a source belongs in sources/")
     if name.endswith(".toml") and name != "catalogue.toml":
-        raise InvalidInput(f"{name}: the only TOML file is catalogue.toml")
+        raise InvalidInput(f"{name}: the TOML files are catalogue.toml, and those in tests/")

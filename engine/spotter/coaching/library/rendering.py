@@ -114,11 +114,11 @@ class Renderer:
         return other
 
     def _source(self, name: str) -> Markup:
-        if name not in sources.SOURCES:
+        if self.templates.text(f"sources/{name}.sql") is None:
             raise LookupError(f"no source is named {name!r}")
         select = self._read(self.file(f"sources/{name}")).text
         if f"sources/{name}.sql" in self._overrides:
-            return sources.with_exact_columns(name, select)
+            return sources.as_subquery(name, select)
         return Markup(f"({' '.join(re.sub('--.*', '', select).split())})")
 
     def _uses(self, *facts: str) -> Markup:

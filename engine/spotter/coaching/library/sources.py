@@ -1,7 +1,7 @@
-"""The columns that each source must give."""
+"""The columns that each shipped source must give. A further source chooses its own."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from markupsafe import Markup
 from psycopg import Column
@@ -58,8 +58,10 @@ _ACCEPTED = {
 }
 
 
-def with_exact_columns(name: str, select: Markup) -> Markup:
-    """A host's SELECT as a subquery with just the source's columns. An empty one has no rows."""
+def as_subquery(name: str, select: Markup) -> Markup:
+    """A host's SELECT, with just a shipped source's columns. An empty one has no rows."""
+    if name not in SOURCES:
+        return Markup(f"(\n{select or 'SELECT WHERE FALSE'}\n)")
     columns = ", ".join(
         f"{f'written.{column}' if select else 'NULL'}::{kind} AS {column}"
         for column, kind in SOURCES[name].items()
@@ -68,13 +70,22 @@ def with_exact_columns(name: str, select: Markup) -> Markup:
     return Markup(f"(SELECT {columns} {rows})")
 
 
-def column_problems(name: str, description: Iterable[Column]) -> list[str]:
+def column_problems(name: str, description: Sequence[Column]) -> list[str]:
     given = {column.name: re.sub(r"\(.*\)", "", column.type_display) for column in description}
+    names = [column.name for column in description]
     problems = []
-    for column, kind in SOURCES[name].items():
+    for column, kind in (SOURCES.get(name) or _by_convention(given)).items():
         if column not in given:
-            problems.append(f"sources/{name}.sql: column {column} is missing; expected {kind}")
+            problems.append(f"column {column} is missing; expected {kind}")
+        elif names.count(column) > 1:
+            problems.append(f"column {column} is given twice")
         elif given[column] not in _ACCEPTED.get(kind, (kind,)):
             found = "a custom type" if given[column].isdigit() else given[column]
-            problems.append(f"sources/{name}.sql: column {column} is {found}; expected {kind}")
-    return problems
+            problems.append(f"column {column} is {found}; expected {kind}")
+    return [f"sources/{name}.sql: {problem}" for problem in problems]
+
+
+def _by_convention(given: dict[str, str]) -> dict[str, str]:
+    """What a further source must give: ids that compare with ours, and times that have a zone."""
+    ids = {column: "text" for column in ("studio_id", "client_id") if column in given}
+    return {column: "timestamptz" for column, kind in given.items() if kind == "timestamp"} | ids

@@ -14,7 +14,6 @@ from typing import Any
 import psycopg
 
 from spotter.coaching.library import Library
-from spotter.coaching.library.sources import SOURCES
 from spotter.coaching.limits import Timeouts
 from spotter.coaching.lookout import lookout
 from spotter.coaching.narrowing import TooSlow
@@ -150,12 +149,11 @@ class Sweep:
 
         def count(sources: Sequence[str]) -> None:
             tx.query("coaching/sweep/sweep#count_sources", names=tuple(sources)).run(
-                force=self.options.force and self.options.whole, **{name: name for name in sources}
+                force=self.options.force and self.options.whole
             )
 
-        readable = [name for name in SOURCES if name not in tx.library.absent]
-        tx.objection(readable)
-        for name in readable:
+        tx.objection(tx.library.sources)
+        for name in tx.library.sources:
             for error in tx.isolating([name], count)[1].values():
                 log.info("source %s was not counted: %s", name, describe(error))
         tx.query("coaching/studios#learn_zones").run()

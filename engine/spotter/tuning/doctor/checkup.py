@@ -13,7 +13,7 @@ from spotter.db import schema
 from spotter.db.connection import Connection, connect, describe
 from spotter.db.migrations import require_supported
 from spotter.errors import SpotterError
-from spotter.tuning.doctor import health, host_data, indexes, mail
+from spotter.tuning.doctor import health, host_data, indexes, mail, texts
 from spotter.tuning.doctor.findings import Finding, fault, ok, warning
 
 Check = Callable[[Transaction], Iterable[Finding]]
@@ -24,6 +24,7 @@ _CHECKS: dict[str, tuple[Check, tuple[str, ...]]] = {
     "values": (host_data.values, ("sources",)),
     "row security": (host_data.row_security, ("sources",)),
     "matchers": (host_data.matchers, ("sources", "migrations")),
+    "texts": (texts.placeholders, ("folder",)),
     "indexes": (indexes.missing, ("sources",)),
     "zones": (host_data.zones, ("sources", "migrations")),
     "owners": (health.owners, ("sources", "migrations")),
@@ -120,12 +121,6 @@ class _Checkup:
         for type in sorted(tx.library.disabled):
             advice = f"`spotter matchers enable {type}` lets it run again."
             yield warning(f"{type} is disabled for the whole platform", advice)
-        for trigger in tx.library.catalogue.values():
-            for name in trigger.unlisted_fields:
-                yield warning(
-                    f"the detail of {trigger.type} has {{{name}}}, which may stay empty",
-                    "Correct it in catalogue.toml, or list it under `evidence` or `metadata`.",
-                )
 
 
 def _connection(tx: Transaction) -> Iterator[Finding]:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import psycopg
 
-from spotter.coaching.install import matcher_problems, source_problems
-from spotter.coaching.library.sources import SOURCES
+from spotter.coaching.install import matcher_problems, source_columns, source_problems
 from spotter.coaching.transaction import Transaction
 from spotter.db.connection import atomic, describe
 from spotter.tuning.doctor.findings import Finding, counted, fault, ok, warning
@@ -28,7 +27,13 @@ def sources(tx: Transaction) -> Iterator[Finding]:
     for problem in problems:
         yield fault(problem, _advice_on(problem))
     if not problems:
-        yield ok(f"{len(SOURCES) - len(tx.library.absent)} give the right columns and types")
+        yield ok(f"{len(tx.library.sources)} give the right columns and types")
+    for name in tx.library.further_sources:
+        if not tx.library.readers(name):
+            yield warning(
+                f"nothing reads sources/{name}.sql, and no shipped source has that name",
+                f"Correct its name, or read it in a matcher as {{{{ source('{name}') }}}}.",
+            )
     if tx.library.absent:
         off = [
             type
@@ -43,9 +48,7 @@ def sources(tx: Transaction) -> Iterator[Finding]:
 
 def values(tx: Transaction) -> list[Finding]:
     findings = []
-    for name in SOURCES:
-        if name in tx.library.absent:
-            continue
+    for name in tx.library.sources:
         try:
             with atomic(tx.conn):
                 findings += list(_sample(tx, name))
@@ -56,8 +59,8 @@ def values(tx: Transaction) -> list[Finding]:
 
 
 def row_security(tx: Transaction) -> list[Finding]:
-    for name in SOURCES.keys() - tx.library.absent:  # Their tables are found by their locks.
-        tx.query("coaching/install#source_columns", name=name).run()
+    for name in tx.library.sources:  # Their tables are found by their locks.
+        source_columns(tx, name)
     return [
         warning(
             f"row-level security on {row.name} may hide rows, whose items would then close",
@@ -100,7 +103,7 @@ def _advice_on(problem: str) -> str:
 
 
 def _sample(tx: Transaction, name: str) -> Iterator[Finding]:
-    columns = tuple(SOURCES[name])
+    columns = [column.name for column in source_columns(tx, name)]
     keys = tuple(key for key in ("studio_id", "id") if key in columns)
     sample = tx.query("tuning/doctor#sample", name=name, keys=keys).row()
     if "id" in keys and sample.repeats:

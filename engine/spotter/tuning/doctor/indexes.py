@@ -13,7 +13,7 @@ import psycopg
 from psycopg.sql import Identifier
 
 from spotter.coaching.transaction import Transaction
-from spotter.tuning.doctor.access_paths import ACCESS_PATHS, CONDITION, AccessPath, Scan, scans
+from spotter.tuning.doctor.access_paths import CONDITION, AccessPath, Scan, access_paths, scans
 from spotter.tuning.doctor.findings import Finding, ok, warning
 
 
@@ -31,18 +31,13 @@ def missing(tx: Transaction) -> list[Finding]:
         return [Finding("skipped", "needs the right to create temporary tables")]
     tx.query("tuning/doctor#plain_scans").run()
     tables: dict[str, _Table] = {}
-    findings = [
-        finding
-        for path in ACCESS_PATHS
-        if path.source not in tx.library.absent and path.only_for in (None, *tx.library.triggers)
-        for finding in _check(tx, path, tables)
-    ]
+    findings = [finding for path in access_paths(tx) for finding in _check(tx, path, tables)]
     return findings or [ok("every look-up in the sources has an index")]
 
 
 def _check(tx: Transaction, path: AccessPath, tables: dict[str, "_Table"]) -> Iterator[Finding]:
     found = scans(tx, path)
-    leading = next(key for key in path.keys if key != "studio_id")
+    leading = next((key for key in path.keys if key != "studio_id"), "studio_id")
     keyed = [scan for scan in found if leading in scan.expressions]
     if not keyed:
         yield warning(
