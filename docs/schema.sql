@@ -244,6 +244,9 @@ CREATE TABLE spotter_private.outbox (
     status text NOT NULL,
     body text NOT NULL,
     note text,
+    claim uuid,
+    claimed_until timestamp with time zone,
+    held_until timestamp with time zone,
     CONSTRAINT outbox_status_check CHECK ((status = ANY (ARRAY['pending'::text, 'sent'::text, 'failed'::text, 'dropped'::text]))),
     CONSTRAINT status_matches_times CHECK (((status = 'pending'::text) = (finished_at IS NULL)))
 );
@@ -260,7 +263,8 @@ CREATE VIEW spotter.messages AS
     outbox.attempts,
     outbox.created_at,
     outbox.finished_at,
-    outbox.note
+    outbox.note,
+    outbox.place
    FROM spotter_private.outbox;
 
 CREATE TABLE spotter_private.deliveries (
@@ -753,6 +757,13 @@ CREATE TABLE spotter_private.quiet_hours (
     CONSTRAINT quiet_hours_only_row_check CHECK (only_row)
 );
 
+CREATE TABLE spotter_private.routes (
+    paused_at timestamp with time zone,
+    resting_until timestamp with time zone,
+    name text NOT NULL,
+    CONSTRAINT routes_name_check CHECK ((name = ANY (ARRAY['messages'::text, 'items'::text])))
+);
+
 CREATE TABLE spotter_private.routines (
     name text NOT NULL,
     hash text NOT NULL
@@ -1081,6 +1092,9 @@ ALTER TABLE ONLY spotter_private.queue
 ALTER TABLE ONLY spotter_private.quiet_hours
     ADD CONSTRAINT quiet_hours_pkey PRIMARY KEY (only_row);
 
+ALTER TABLE ONLY spotter_private.routes
+    ADD CONSTRAINT routes_pkey PRIMARY KEY (name);
+
 ALTER TABLE ONLY spotter_private.routines
     ADD CONSTRAINT routines_pkey PRIMARY KEY (name);
 
@@ -1186,7 +1200,11 @@ CREATE INDEX notifications_created_at_idx ON spotter_private.notifications USING
 
 CREATE INDEX outbox_due ON spotter_private.outbox USING btree (send_after, place) WHERE (finished_at IS NULL);
 
-CREATE INDEX outbox_pending ON spotter_private.outbox USING btree (studio_id, client_id) WHERE (finished_at IS NULL);
+CREATE INDEX outbox_pending ON spotter_private.outbox USING btree (studio_id, client_id) WHERE ((finished_at IS NULL) OR (claim IS NOT NULL));
+
+CREATE INDEX outbox_replies ON spotter_private.outbox USING btree (studio_id, prompt_until, place) WHERE ((status = 'pending'::text) AND (prompt_until IS NOT NULL));
+
+CREATE INDEX outbox_turns ON spotter_private.outbox USING btree (studio_id, send_after, place) WHERE (status = 'pending'::text);
 
 CREATE INDEX queue_order ON spotter_private.queue USING btree (kind_id, suspect, run_at, id);
 

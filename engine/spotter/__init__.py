@@ -8,8 +8,8 @@ from spotter.runtime.task_errors import Interrupted, LeaseLost, Retry, TaskError
 
 if TYPE_CHECKING:
     from spotter.app.api import Spotter
+    from spotter.coaching.delivery.senders import Message
     from spotter.coaching.events.handling import Outcome
-    from spotter.coaching.messages.senders import Message
     from spotter.runtime.triggers import Forbidden
     from spotter.runtime.worker.task import Task
 
@@ -32,7 +32,7 @@ __all__ = [
 # Loaded on first use, so that `spotter --help` does not pay for psycopg and pydantic.
 _HOMES = {
     "Forbidden": "spotter.runtime.triggers",
-    "Message": "spotter.coaching.messages.senders",
+    "Message": "spotter.coaching.delivery.senders",
     "Outcome": "spotter.coaching.events.handling",
     "Spotter": "spotter.app.api",
     "Task": "spotter.runtime.worker.task",

@@ -91,7 +91,7 @@ _COUNTS = {
     "sent messages": "spotter.messages WHERE status = 'sent'",
 }
 
-Delivery = tuple[str, str, str, str]
+Delivery = dict[str, str]
 
 
 def unfinished(conn: Connection) -> dict[str, int]:
@@ -135,7 +135,7 @@ def problems(conn: Connection, acknowledged: set[int], accepted: list[Delivery])
     yield from _compare(
         "each sent message arrived, under its own id",
         _rows(conn, messages + "'sent'"),
-        set(accepted) - dropped,
+        {(m["id"], m["studioId"], m["clientId"], m["body"]) for m in accepted} - dropped,
     )
 
 

@@ -13,11 +13,11 @@ from testbed.chaos.faults import Faults
 from testbed.chaos.host import Host
 from testbed.chaos.host_site import NAME, Site
 from testbed.chaos.plan import Plan
-from testbed.chaos.receiver import Receiver
 from testbed.chaos.rollout import Operator
 from testbed.chaos.services import Services
 from testbed.processes import eventually
 from testbed.proxy import Proxy
+from testbed.receiver import Receiver, Request
 from testbed.server import Server
 
 _SECONDS_TO_SETTLE = 60
@@ -35,12 +35,12 @@ def run(plan: Plan, folder: Path) -> Report:
     """`folder` gets the services' logs."""
     with ExitStack() as stack:
         server = stack.enter_context(Server(durable=True))
-        receiver = stack.enter_context(Receiver(refuse_every=25).listening())
+        receiver = stack.enter_context(Receiver(_refusing_some()).listening())
         dsn = server.conninfo()
         with connect(dsn) as conn:
             platform.build(conn, trainees=plan.trainees, seed=plan.seed)
         proxy = Proxy(dsn)
-        settings = receiver.environment | {"SPOTTER_DATABASE_TIMEOUT": str(plan.database_timeout)}
+        settings = receiver.environment() | {"SPOTTER_DATABASE_TIMEOUT": str(plan.database_timeout)}
         services = Services(stack.enter_context(proxy.listening()), folder, settings)
         stack.enter_context(closing(services))
         host = Host(dsn, plan.seed, application_name=f"{NAME} back end")
@@ -64,6 +64,18 @@ def run(plan: Plan, folder: Path) -> Report:
         return Report(
             {**audit.counts(conn), **counts, **faults.counts}, site.longest_wait, problems
         )
+
+
+def _refusing_some() -> Callable[[Request], None]:
+    """Refuses the first try of one message in 25."""
+    seen: set[str] = set()
+
+    def answer(request: Request) -> None:
+        new = request.payload["id"] not in seen
+        seen.add(request.payload["id"])
+        request.reply(503 if new and len(seen) % 25 == 0 else 204)
+
+    return answer
 
 
 def settle(conn: Connection, supervise: Callable[[], object] = lambda: None) -> list[str]:

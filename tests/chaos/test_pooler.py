@@ -7,9 +7,9 @@ import psycopg
 
 from testbed.chaos import audit, platform
 from testbed.chaos.host import Host
-from testbed.chaos.receiver import Receiver
 from testbed.chaos.run import settle
 from testbed.processes import eventually
+from testbed.receiver import Receiver
 from tests.support.pooler import pgbouncer
 
 POOL_SIZE = 6
@@ -50,7 +50,7 @@ def test_workers_sweepers_and_event_functions_behind_pgbouncer(cli, conn, dsn, t
     with pgbouncer(dsn, POOL_SIZE) as pooled, Receiver().listening() as receiver:
         arguments = ["worker", "--dsn", pooled, "--app", platform.APP]
         with log.open("a") as file:
-            workers = [cli.start(*arguments, env=receiver.environment, stderr=file) for _ in "ab"]
+            workers = [cli.start(*arguments, env=receiver.environment(), stderr=file) for _ in "ab"]
         eventually(lambda: log.read_text().count("worker started") == 2)
 
         host = Host(pooled, seed=1, prepare_threshold=None)
@@ -65,7 +65,7 @@ def test_workers_sweepers_and_event_functions_behind_pgbouncer(cli, conn, dsn, t
 
     audit.ask_the_model(conn, dsn)
     assert list(audit.problems(conn, host.acknowledged, receiver.accepted)) == []
-    assert len(receiver.accepted) == len(set(receiver.accepted))
+    assert len(receiver.accepted) == len({message["id"] for message in receiver.accepted})
     assert [sweep["failures"] for sweep in sweeps] == [[]] * 4
     unusual = [line for line in log.read_text().splitlines() if '"info"' not in line]
     assert [line for line in unusual if '"chaos"' not in line] == []

@@ -1,20 +1,11 @@
-import asyncio
-import json
-import threading
-from contextlib import suppress
 from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from standardwebhooks import Webhook
 
-from spotter.db.schema import SchemaMismatch
 from tests.support.platform import NOW, ago, ahead
 
 NIGHT = ahead(hours=10)  # 22:00 in Jerusalem.
 MORNING = ahead(hours=20)
-SECRET = "whsec_" + "c2VjcmV0" * 4
-WORKER = ("worker", "--drain", "--now", NOW.isoformat())
 
 
 def miss(platform, trainees=1, now=NOW, **options):
@@ -103,74 +94,6 @@ def test_no_messages_writes_them_as_dropped(platform):
     assert (platform.drain(), statuses(platform)) == ([], ["dropped"])
 
 
-def test_a_failed_send_is_retried_alone(platform):
-    miss(platform, 3)
-    attempts = []
-
-    def flaky(message):
-        attempts.append(message.client_id)
-        if len(attempts) == 2:
-            raise asyncio.CancelledError("https://push.example/?key=hunter2")
-
-    platform.drain(sender=flaky)
-    assert "hunter2" not in str(platform.messages())
-    platform.drain(ahead(seconds=5), flaky)
-    assert attempts == ["c1", "c2", "c3", "c2"]
-    assert statuses(platform) == ["sent"] * 3
-
-
-def test_a_sender_that_never_works_ends_in_failed(platform):
-    miss(platform)
-    platform.conn.execute("UPDATE spotter_private.quiet_hours SET ends = starts")
-    for hour in range(13):
-        platform.drain(ahead(hours=hour), lambda message: 1 / 0)
-    assert [(each["status"], each["attempts"]) for each in platform.messages()] == [("failed", 12)]
-
-
-def test_a_crash_between_insert_and_send_loses_nothing(platform, cli, tmp_path):
-    miss(platform)
-    (tmp_path / "push.py").write_text("import os\ndef send(message): os._exit(9)")
-    cli(*WORKER, "--sender", "push:send", cwd=tmp_path, code=9)
-    platform.conn.execute(
-        "UPDATE spotter_private.leases SET expires_at = now() - interval '1 hour'"
-    )
-    assert [message.id for message in platform.drain()] == [str(platform.messages()[0]["id"])]
-
-
-def test_without_a_sender_messages_wait_and_the_operator_is_told(platform, cli):
-    miss(platform)
-    assert "there is no sender" in cli(*WORKER).stderr
-    assert statuses(platform) == ["pending"]
-    wrong = {"SPOTTER_PUSH_URL": "http://127.0.0.1:1/"}
-    assert "SPOTTER_PUSH_SECRET" in cli(*WORKER, env=wrong, code=1).stderr
-
-
-def test_the_webhook_is_signed_and_an_error_status_is_retried(platform, cli):
-    miss(platform, 2)
-    received = []
-
-    class Receiver(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["content-length"]))
-            message = Webhook(SECRET).verify(body, dict(self.headers))
-            received.append((self.headers["webhook-id"], message["id"], message["body"]))
-            self.send_response(200 if message["clientId"] == "c1" else 503)
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Receiver) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/?token=hunter2"
-        log = cli(*WORKER, env={"SPOTTER_PUSH_URL": url, "SPOTTER_PUSH_SECRET": SECRET}).stderr
-        server.shutdown()
-    ids = [str(message["id"]) for message in platform.messages()]
-    assert sorted(received) == sorted((id, id, "We miss you") for id in ids)
-    assert [(each["status"], each["note"]) for each in platform.messages()] == [
-        ("sent", None),
-        ("pending", "the webhook answered 503"),
-    ]
-    assert "hunter2" not in log + json.dumps(cli.json("messages"))
-
-
 def test_the_held_message_of_a_removed_block_is_dropped(platform):
     platform.crowd(1)
     platform.configure("INACTIVE", tasks=[{}, {"notify": True, "notifyBody": "Hi"}])
@@ -188,16 +111,3 @@ def test_only_the_latest_episodes_message_is_sent(platform):
     platform.sweep(ahead(hours=12))
     platform.sweep(ahead(hours=18))
     assert [message.body for message in platform.drain(MORNING)] == ["Hi"]
-
-
-def test_an_upgrade_during_a_send_does_not_send_the_batch_again(platform, dsn):
-    platform.crowd(3)
-    platform.configure("INACTIVE", notify=True, notifyBody="Hi")
-    platform.sweep()
-
-    def upgrade(message):
-        platform.conn.execute("UPDATE spotter_private.installation SET routines_hash = 'newer'")
-
-    with suppress(SchemaMismatch):
-        platform.drain(sender=upgrade)
-    assert [message["status"] for message in platform.messages()] == ["sent"] * 3

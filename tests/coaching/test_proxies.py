@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from spotter import InvalidInput
-from spotter.coaching.messages.senders import configured_sender
+from spotter.coaching.delivery.senders import configured_sender
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_the_back_end_examples(demo, dsn, capsys):
         "postgresql+psycopg://", creator=lambda: psycopg.connect(dsn), poolclass=sqlalchemy.NullPool
     )
     names = {"dsn": dsn, "engine": engine}
-    for example in blocks("backend.md", "python"):
+    for example in [*blocks("backend.md", "python"), *blocks("delivery.md", "python")]:
         exec(example, names)
     django.db.connection.close()
     assert demo.open_keys() == ["FORM_FEEDBACK_SENT:r1", "FORM_FILLED:r1", "FORM_SENT:a1"]

@@ -28,8 +28,15 @@ def test_every_row_of_every_view_survives_an_upgrade(conn, cli):
     before = {view: rows(conn, view, columns) for view, columns in views}
     assert len(before) == 10 and all(before.values())
     cli("migrate")
-    for view, columns in views:
-        assert rows(conn, view, columns) == before[view], view
+    changed = [
+        row for view, columns in views for (row,) in before[view] - rows(conn, view, columns)
+    ]
+    after = [row for view, columns in views for (row,) in rows(conn, view, columns) - before[view]]
+    # Workers deliver by themselves now, so the unfinished task that did it is cancelled.
+    assert [row.split(",")[2:4] for row in changed + after] == [
+        ["deliver_messages", "running"],
+        ["deliver_messages", "cancelled"],
+    ]
 
 
 def test_the_first_sweep_after_an_upgrade_repeats_nothing(conn, dsn):

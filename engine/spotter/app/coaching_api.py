@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any
 
+from spotter.coaching.delivery.controls import Messages
 from spotter.coaching.events.functions import EventFunctions
 from spotter.coaching.inbox.clients import Clients
 from spotter.coaching.inbox.items import Inbox
@@ -20,7 +21,7 @@ from spotter.tuning.why import why
 log = logging.getLogger("spotter.settings")
 
 
-class CoachingApi(EventFunctions, Inbox, Clients):
+class CoachingApi(EventFunctions, Inbox, Clients, Messages):
     def sweep(
         self,
         dsn: str,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from spotter.runtime import apps, events, tasks, triggers
 
 if TYPE_CHECKING:
-    from spotter.coaching.messages.senders import SenderChoice
+    from spotter.coaching.delivery.senders import SenderChoice
     from spotter.runtime.worker.worker import Worker
 
 
@@ -46,6 +46,7 @@ class RuntimeApi:
         dsn: str,
         *,
         sender: "SenderChoice" = None,
+        send_concurrency: int | None = None,
         history_days: int | None = None,
         **options: Any,
     ) -> "Worker":
@@ -54,9 +55,8 @@ class RuntimeApi:
         from spotter.coaching.tasks import CoachingOptions
         from spotter.runtime.worker.options import Options
 
-        return build_worker(
-            Options(dsn, **options), CoachingOptions(self.sql_dir, sender, history_days)
-        )
+        coaching = CoachingOptions(self.sql_dir, sender, history_days, send_concurrency)
+        return build_worker(Options(dsn, **options), coaching)
 
     def drain(
         self,

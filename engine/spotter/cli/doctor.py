@@ -6,7 +6,8 @@ from datetime import datetime
 import click
 
 from spotter.cli import target
-from spotter.cli.output import json_option, print_json, printable, say
+from spotter.cli.output import json_option, print_json, say
+from spotter.terminal import printable
 
 _COLOURS = {"ok": "green", "skipped": None, "warning": "yellow", "fault": "red"}
 _INDENT = " " * 22

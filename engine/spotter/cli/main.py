@@ -31,9 +31,9 @@ from spotter.cli import (
     users,
     why,
 )
-from spotter.cli.output import printable
 from spotter.cli.target import target_options
 from spotter.errors import InvalidInput, SpotterError
+from spotter.terminal import printable
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from spotter.cli import target
+from spotter.cli import message_controls, target
 from spotter.cli.groups import ListingGroup
 from spotter.cli.output import json_option, limit_option, print_json, print_rows, say
 
@@ -13,25 +13,28 @@ _TIME = click.DateTime(["%H:%M"])
 @click.group(cls=ListingGroup)
 @target.target_options
 def messages() -> None:
-    """See the messages to trainees, and set quiet hours. With no command, lists them."""
+    """See and steer the messages to trainees. With no command, lists them."""
 
 
 @messages.command("list")
-@click.option("--studio", "studio_id", metavar="ID")
-@click.option("--client", "client_id", metavar="ID")
+@message_controls.filter_options
 @click.option(
     "--status", type=click.Choice(["pending", "sent", "failed", "dropped"], case_sensitive=False)
 )
+@click.option("--retrying", is_flag=True, help="Only pending ones with a failed attempt.")
 @limit_option
 @json_option
 @target.target_options
 def list_(limit: int | None, as_json: bool, **filters: Any) -> None:
     """List messages, the newest first."""
-    from spotter.coaching.messages.outbox import list_messages
-
-    rows = list_messages(target.connection(), limit=limit, **filters)
+    rows = message_controls.api().messages(target.connection(), limit=limit, **filters)
     columns = ("studio_id", "client_id", "trigger_type", "status", "send_after", "body", "note")
     print_rows(rows, columns, as_json, limit)
+    message_controls.say_if_stopped()
+
+
+for command in message_controls.COMMANDS:
+    messages.add_command(command)
 
 
 @messages.command("quiet-hours")

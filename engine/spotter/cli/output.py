@@ -1,7 +1,6 @@
 """Printing for people and for programs. Users' text is never read as markup or escapes."""
 
 import json
-import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta
@@ -9,6 +8,8 @@ from decimal import Decimal
 from typing import Any
 
 import click
+
+from spotter.terminal import printable
 
 json_option = click.option(
     "--json",
@@ -26,12 +27,6 @@ limit_option = click.option(
 )
 
 _MOST_ROWS_TO_FIT = 300
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Show control characters as escapes, so that stored text cannot drive the terminal."""
-    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def say(text: str, *, err: bool = False) -> None:

@@ -33,7 +33,16 @@ def _service_options(command: target.Command) -> target.Command:
             type=click.IntRange(1, 10_000),
             default=10,
         ),
-        _setting("--sender", "What delivers trainee messages.", metavar="MODULE:FUNCTION"),
+        _setting(
+            "--sender",
+            "What delivers trainee messages. `print` writes them to standard output.",
+            metavar="MODULE:FUNCTION",
+        ),
+        _setting(
+            "--send-concurrency",
+            "How many sends are in flight at once. [default: 64, or 1 for a plain function]",
+            type=click.IntRange(1, 1000),
+        ),
         _setting(
             "--lease-seconds",
             "Silence after which another worker takes this one's tasks.",
@@ -90,6 +99,7 @@ def worker(drain: bool, now: datetime | None, force: bool, **settings: Any) -> N
 def _serve(
     embedded: bool,
     sender: str | None,
+    send_concurrency: int | None,
     history_days: int | None,
     lease_seconds: float,
     grace_seconds: float,
@@ -115,4 +125,5 @@ def _serve(
         **plain,
     )
     metrics = None if metrics_port is None else (metrics_host, metrics_port)
-    serve(options, CoachingOptions(target.sql_dir(), sender, history_days), metrics)
+    coaching = CoachingOptions(target.sql_dir(), sender, history_days, send_concurrency)
+    serve(options, coaching, metrics)

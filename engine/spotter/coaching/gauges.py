@@ -17,6 +17,6 @@ def gauges(conn: Connection) -> list[Gauge]:
         Gauge(
             "spotter_message_wait_seconds",
             "How long the oldest due message has waited",
-            sql("coaching/messages/messages#longest_wait").value(conn),
+            sql("coaching/delivery/messages#longest_wait").value(conn),
         ),
     ]

@@ -1,9 +1,10 @@
-"""The coaching side as built-in tasks: the sweep, events, flows, messages and snoozes."""
+"""The coaching side as built-in tasks: the sweep, events, flows and snoozes. And its outboxes."""
 
 from __future__ import annotations
 
 import logging
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, partial
@@ -12,6 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 import psycopg
 
+from spotter.coaching.delivery.messages import MessageOutbox
+from spotter.coaching.delivery.senders import SenderChoice, configured_sender
 from spotter.coaching.events.custom import RAISE_EVENT, CustomEvent
 from spotter.coaching.events.functions import EVENTS, ShippedEvent
 from spotter.coaching.events.scheduled_forms import raise_due_forms
@@ -24,8 +27,6 @@ from spotter.coaching.inbox.waking import due_snoozes, wake_due_items
 from spotter.coaching.library import Library
 from spotter.coaching.limits import Timeouts
 from spotter.coaching.lookout import end_blockers
-from spotter.coaching.messages.delivery import deliver, due_messages
-from spotter.coaching.messages.senders import Sender, SenderChoice, configured_sender
 from spotter.coaching.source_locks import SourceLocked
 from spotter.coaching.sweep.run import Sweep, SweepOptions
 from spotter.coaching.tally import Tallies
@@ -35,6 +36,8 @@ from spotter.db.faults import PassingFault, is_passing
 from spotter.db.templates import sql
 from spotter.errors import InvalidInput, SpotterError
 from spotter.runtime.builtins import Bundle, CoreEvent, SystemTask
+from spotter.runtime.sending.route import Route
+from spotter.runtime.sending.sender import Sender
 from spotter.runtime.task_errors import Interrupted, TaskError
 
 if TYPE_CHECKING:
@@ -44,7 +47,7 @@ log = logging.getLogger("spotter.coaching")
 
 _HOURLY = {"config": {"kind": "interval", "interval": 1, "unit": "hours"}, "overlap": "skip"}
 _SECONDS_BETWEEN_ERASINGS = 86_400
-_SECONDS_BETWEEN_REMINDERS = 3600
+_MOST_SENDS = 1000
 _PAUSE_FOR_BUSY_STUDIO = 0.2
 # A scheduled sweep waits this long for a locked table, since the next one may be an hour away.
 _PATIENCE_FOR_A_MIGRATION = 600
@@ -58,10 +61,14 @@ class CoachingOptions:
     sender: SenderChoice = None
     history_days: int | None = None
     """How long the texts of messages, runs and closed items are kept. None is for ever."""
+    send_concurrency: int | None = None
+    """How many sends are in flight at once. None leaves it to the kind of sender."""
 
     def __post_init__(self) -> None:
         if self.history_days is not None and self.history_days < 1:
             raise InvalidInput("history_days must be 1 or more")
+        if self.send_concurrency is not None and not 1 <= self.send_concurrency <= _MOST_SENDS:
+            raise InvalidInput(f"send_concurrency must be from 1 to {_MOST_SENDS}")
 
 
 def coaching_bundle(options: CoachingOptions) -> Bundle:
@@ -83,7 +90,6 @@ def coaching_bundle(options: CoachingOptions) -> Bundle:
             endless("sweep", work.sweep, at_startup=True),
             endless("check_scheduled_forms", work.check_scheduled_forms, at_startup=True),
             endless("advance_flows", work.advance_flows, probe=work.runs_are_due),
-            endless("deliver_messages", work.deliver_messages, probe=work.messages_are_due),
             endless("wake_items", work.wake_items, probe=work.snoozes_are_due),
             endless("erase_history", work.erase_history, probe=work.erasing_is_due),
             # A queued event is the only record that something happened.
@@ -118,6 +124,8 @@ def coaching_bundle(options: CoachingOptions) -> Bundle:
         preflight=work.preflight,
         chore=end_blockers,
         gauges=gauges,
+        routes=work.routes,
+        reminder=work.remind,
     )
 
 
@@ -125,12 +133,13 @@ class _Work:
     def __init__(self, options: CoachingOptions) -> None:
         self._options = options
         self._folder = Library.load(options.sql_dir) if options.sql_dir else None
-        self._remind_at = self._erase_at = 0.0
+        self._erase_at = 0.0
+        self._messages = MessageOutbox()
         self._turns = Turns()
 
     @cached_property
     def sender(self) -> Sender | None:
-        return configured_sender(self._options.sender)
+        return configured_sender(self._options.sender, self._options.send_concurrency)
 
     def preflight(self, conn: Connection) -> None:
         """Wrong settings stop a worker at its start, not at its first task."""
@@ -209,24 +218,13 @@ class _Work:
         self._erase_at = time.monotonic() + _SECONDS_BETWEEN_ERASINGS
         return dict(erased)
 
-    def messages_are_due(self, conn: Connection, now: datetime | None) -> bool:
-        if self.sender is None and time.monotonic() < self._remind_at:
-            return False
-        with Database(conn, now=now).reading() as tx:
-            due = bool(due_messages(tx, 1, HeldUp()))
-        if due and self.sender is None:
-            self._remind_at = time.monotonic() + _SECONDS_BETWEEN_REMINDERS
-            log.warning(
-                "messages are waiting, but there is no sender: set SPOTTER_PUSH_URL or --sender"
-            )
-        return due and self.sender is not None
+    def routes(self, conn: Connection) -> Iterator[Route]:
+        if self.sender:
+            yield Route(self._messages.route, self._messages, self.sender)
 
-    def deliver_messages(self, task: SystemTaskRun) -> Any:
-        if self.sender is None:  # Another worker asked for this task, and will ask again.
-            return {"sent": 0}
-        tallies = deliver(self._database(task), task.connection, self.sender, task.stopping.is_set)
-        _log_postponed(tallies)
-        return {"sent": tallies.total.messages}
+    def remind(self, conn: Connection, now: datetime | None) -> None:
+        if self.sender is None:
+            self._messages.remind_of_the_sender(conn, now)
 
     def _database(self, task: SystemTaskRun) -> Database:
         return Database(task.transaction, now=task.now)

@@ -10,6 +10,7 @@ from spotter.db.schema import SchemaMismatch
 from spotter.db.templates import sql
 from spotter.runtime import registry
 from spotter.runtime.expressions import compile_condition, compile_template
+from spotter.runtime.sending.route import Route
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,10 @@ class Bundle:
     """Called about once a second, however busy the worker is. It must wait for no lock."""
     gauges: Callable[[Connection], Iterable[Gauge]] | None = None
     """Called at each scrape of /metrics, on an autocommit connection."""
+    routes: Callable[[Connection], Iterable[Route]] | None = None
+    """The outboxes that this worker delivers. Called as it starts, like `preflight`."""
+    reminder: Callable[[Connection, datetime | None], None] | None = None
+    """Called beside the probes, to log work that this worker is not set up to do."""
 
 
 _OWN_EVENTS = [CoreEvent(f"{kind}_task_enqueued", True) for kind in ("serverless", "docker")]

@@ -15,8 +15,8 @@ from spotter.app.api import Spotter
 from spotter.app.demo.platform import make_platform
 from spotter.app.demo.simulation import Simulation
 from spotter.app.demo.world import STUDIO, World
+from spotter.coaching.delivery.senders import webhook
 from spotter.coaching.flows.due import list_runs
-from spotter.coaching.messages.senders import webhook
 from spotter.coaching.sweep.run import SweepReport
 from spotter.db.connection import Connection
 from spotter.db.templates import sql

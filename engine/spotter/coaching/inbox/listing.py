@@ -37,14 +37,18 @@ def _query(
     type = None if type is None else canonical(str(type))
     statement = sql("coaching/inbox/inbox#list", live_only="DONE" not in wanted, counting=counting)
     rows = call(conn, statement, statuses=wanted, type=type, **values)
-    # A type that has left the catalogue still lists its items.
-    if type is not None and rows in ([], [{"count": 0}]):
+    require_known_type(conn, type, rows)
+    return rows
+
+
+def require_known_type(conn: Connection, type: str | None, found: list[Row]) -> None:
+    """Asked only if nothing was found: a type that has left the catalogue still lists its rows."""
+    if type is not None and found in ([], [{"count": 0}]):
         known = [row["type"] for row in call(conn, sql("coaching/inbox/inbox#types"))]
         if type not in known:
             raise _refusal(
                 ("type",), f"unknown type {type[:70]!r}; the types are {', '.join(known)}"
             )
-    return rows
 
 
 def _refusal(path: Steps, problem: str) -> InvalidInput:

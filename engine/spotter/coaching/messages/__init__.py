@@ -1,1 +1,1 @@
-"""Delivering messages to trainees."""
+"""What may be sent to a trainee."""

@@ -1,14 +1,10 @@
-"""Reading the outbox, and the platform's quiet hours."""
+"""The platform's quiet hours."""
 
 from datetime import time
 from typing import Any
 
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
-
-
-def list_messages(conn: Connection, **filters: Any) -> list[dict[str, Any]]:
-    return [row._asdict() for row in sql("coaching/messages/messages#list").rows(conn, **filters)]
 
 
 def quiet_hours(conn: Connection, starts: time | None = None, ends: time | None = None) -> Any:

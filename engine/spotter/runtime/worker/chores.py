@@ -26,6 +26,7 @@ class Chores:
         self._suspects = suspects
         self._probes = [Probe(t, context) for bundle in bundles for t in bundle.tasks if t.probe]
         self._others = [bundle.chore for bundle in bundles if bundle.chore]
+        self._reminders = [bundle.reminder for bundle in bundles if bundle.reminder]
         self._prune_at = 0.0
         self._doing, self._probing = threading.Lock(), threading.Lock()
 
@@ -47,6 +48,8 @@ class Chores:
         with self._probing:
             for probe in self._probes:
                 probe.poll(conn)
+            for remind in self._reminders:
+                remind(conn, self._options.now)
 
     def _prune(self, conn: Connection) -> bool:
         options = self._options

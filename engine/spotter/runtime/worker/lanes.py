@@ -1,7 +1,6 @@
 """Running claimed tasks. Each kind has a lane of its own, so none can hold up another."""
 
 import asyncio
-import ctypes
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
@@ -11,6 +10,7 @@ from queue import Empty, SimpleQueue
 from time import monotonic, sleep
 from typing import Any
 
+from spotter.runtime.threads import Abandoned, interrupt
 from spotter.runtime.worker import endings
 from spotter.runtime.worker.endings import Ending, Requeue
 from spotter.runtime.worker.lease import Kind
@@ -147,10 +147,6 @@ class Lane(ABC):
     def _is_alive(self, consumer: Any) -> bool: ...
 
 
-class _Abandoned(BaseException):
-    """Raised inside a handler's thread to end it."""
-
-
 class ThreadLane(Lane):
     def _start_consumer(self) -> None:
         threading.Thread(target=self._consume, name=self.kind.identifier, daemon=True).start()
@@ -159,14 +155,11 @@ class ThreadLane(Lane):
         return consumer.is_alive()
 
     def _interrupt(self, consumer: threading.Thread) -> None:
-        # Python cannot kill a thread. This raises in it as soon as it next runs Python code.
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(
-            ctypes.c_ulong(consumer.ident or 0), ctypes.py_object(_Abandoned)
-        )
+        interrupt(consumer)
 
     def _consume(self) -> None:
         handler, thread = self.kind.handler, threading.current_thread()
-        with suppress(_Abandoned):
+        with suppress(Abandoned):
             while task := self._waiting.get():
                 self.running[task] = (monotonic(), thread)
                 try:

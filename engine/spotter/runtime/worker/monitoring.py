@@ -91,6 +91,13 @@ class _WorkerCollector(Collector):
         for key, count in dict(worker.held.tally.totals).items():
             attempts.add_metric(key, count)
         yield attempts
+        sends = CounterMetricFamily(
+            "spotter_sends", "Sends that ended here", labels=["route", "outcome"]
+        )
+        for courier in worker.couriers:
+            for outcome in ("sent", "retry", "failed"):
+                sends.add_metric([courier.route.name, outcome], courier.records.totals[outcome])
+        yield sends
 
         readers: list[Callable[[Connection], Iterator[Metric]]] = [_backlog]
         readers += [partial(_bundled, each.gauges) for each in worker.bundles if each.gauges]

@@ -2,7 +2,7 @@
 
 The calling thread only starts and stops the rest, so no wait on the database can delay a shutdown.
 One thread routes events and claims tasks. Others record outcomes, keep leases, watch timeouts,
-listen and do the chores, and each kind of task has its own for handlers.
+listen and do the chores. Each kind of task has its own for handlers, and so has each courier.
 """
 
 import asyncio
@@ -24,6 +24,7 @@ from spotter.runtime.registry import CORE
 from spotter.runtime.worker import kinds, logs
 from spotter.runtime.worker.chores import Chores
 from spotter.runtime.worker.context import Context
+from spotter.runtime.worker.courier import Courier
 from spotter.runtime.worker.endings import Requeue
 from spotter.runtime.worker.held_tasks import HeldTasks
 from spotter.runtime.worker.lanes import AsyncLane, Lane, ThreadLane
@@ -54,6 +55,7 @@ class Worker:
         self.held = HeldTasks(self.context, self._wake)
         self.router = Router(options)
         self.bundles = bundles
+        self.couriers: list[Courier] = []
         self._wakeups: SimpleQueue[None] = SimpleQueue()
         self._stops = self._idle_looks = 0
         self._quiet = threading.Event()  # No new work is taken on.
@@ -76,11 +78,16 @@ class Worker:
         """Why this worker is not doing all its work."""
         if self._stops:
             return ["stopping"]
-        stalled = [name for name in _VITAL_LOOPS if self._loops.stalled(name) > _HEALTHY_WITHIN]
-        return [f"its {name} loop is stalled" for name in stalled] + [
-            f"every slot of {lane.kind.owner}:{lane.kind.identifier} is stuck past its timeout"
-            for lane in self.held.lanes
-            if lane.stuck_for() > _HEALTHY_WITHIN
+        vital = [*_VITAL_LOOPS, *(name for each in self.couriers for name in each.vital_loops)]
+        stalled = [name for name in vital if self._loops.stalled(name) > _HEALTHY_WITHIN]
+        return [
+            *(f"its {name} loop is stalled" for name in stalled),
+            *(
+                f"every slot of {lane.kind.owner}:{lane.kind.identifier} is stuck past its timeout"
+                for lane in self.held.lanes
+                if lane.stuck_for() > _HEALTHY_WITHIN
+            ),
+            *(ailment for courier in self.couriers for ailment in courier.ailments()),
         ]
 
     def run(self) -> None:
@@ -108,6 +115,8 @@ class Worker:
         for bundle in self.bundles:
             if bundle.preflight:
                 bundle.preflight(conn)
+            for route in bundle.routes(conn) if bundle.routes else ():
+                self.couriers.append(Courier(route, self.context, self._wake))
         self.context.limits = sql("runtime/worker#limits").row(conn)
         system = [task for bundle in self.bundles for task in bundle.tasks]
         declared = sql("runtime/worker#kinds").rows(conn)
@@ -155,6 +164,8 @@ class Worker:
             first = POLL if options.drain else 0
             for name, chore in (("chores", self._chores.do), ("probes", self._chores.probe)):
                 takers.append(start(name, partial(self._do, chore), quiet, pause=POLL, first=first))
+        for courier in self.couriers:
+            takers += courier.start(self._loops, self._done, patience)
         return takers
 
     def _do(self, chore: Callable[[Connection], object]) -> None:
@@ -202,7 +213,7 @@ class Worker:
         return not self._stops and (self.held.claim(conn) or routed)
 
     def _is_drained(self, conn: Connection) -> bool:
-        if not self.held.is_empty():
+        if self._holds_work():
             return False
         if not self.options.isolated:
             while self._chores.do(conn) and not self._stops:
@@ -215,22 +226,29 @@ class Worker:
         if self._step(conn):
             self._wake()
             return False
-        return True
+        return all(courier.is_drained() for courier in self.couriers)
+
+    def _holds_work(self) -> bool:
+        return not (self.held.is_empty() and all(each.is_empty() for each in self.couriers))
 
     def _shut_down(self, takers: Sequence[threading.Thread]) -> None:
         self._stops = max(self._stops, 1)
         self._quiet.set()
         self._wake()
+        for courier in self.couriers:
+            courier.stop()
         grace_ends = monotonic() + self.options.grace
         self._wind_down(monotonic() + _LAST_CLAIM, lambda: any(t.is_alive() for t in takers))
         self._suspects.ask_to_stop()
-        self._wind_down(grace_ends, lambda: not self.held.is_empty() and self._stops < 2)
+        self._wind_down(grace_ends, lambda: self._holds_work() and self._stops < 2)
         for lane, task in self.held.running():
             lane.abandon(task, Requeue)
+        for courier in self.couriers:
+            courier.abandon()
         last_chance = monotonic() + _LAST_WRITES
-        self._wind_down(last_chance, lambda: not self.held.is_empty())
+        self._wind_down(last_chance, self._holds_work)
         self._suspects.end(last_chance if self._stops > 1 else grace_ends + _LAST_WRITES)
-        if not self.held.is_empty():
+        if self._holds_work():
             logs.warning("could not hand back every task; their leases will run out")
         logs.info("worker stopped", worker=self.options.name)
 
@@ -250,6 +268,8 @@ class Worker:
         self.held.endings.put(None)
         for lane in self.held.lanes:
             lane.close()
+        for courier in self.couriers:
+            courier.close()
         for loop in self._event_loops.values():
             loop.call_soon_threadsafe(loop.stop)
         self.context.close()

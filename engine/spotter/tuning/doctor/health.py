@@ -93,7 +93,23 @@ def transactions(tx: Transaction) -> list[Finding]:
 def messages(tx: Transaction) -> list[Finding]:
     outbox = tx.query("tuning/doctor#outbox").row(disabled=[*tx.library.disabled])
     findings = []
-    if outbox.oldest_wait > _WORK_LATE_SECONDS:
+    route = tx.query("coaching/delivery/routes#status").row(route="messages")
+    if route.paused_at:
+        findings.append(
+            warning(
+                f"delivery has been paused since {route.paused_at:%Y-%m-%d %H:%M} UTC, "
+                f"with {counted(outbox.due, 'message')} due",
+                "Run `spotter messages resume`. They are dropped after 48 hours.",
+            )
+        )
+    elif route.resting_until:
+        findings.append(
+            warning(
+                f"the webhook has asked for no messages until {route.resting_until:%H:%M} UTC",
+                "Delivery starts again by itself, or at once with `spotter messages resume`.",
+            )
+        )
+    elif outbox.oldest_wait > _WORK_LATE_SECONDS:
         findings.append(
             fault(
                 f"{counted(outbox.due, 'message')} due and unsent, "
@@ -106,7 +122,7 @@ def messages(tx: Transaction) -> list[Finding]:
             warning(
                 f"{counted(outbox.retrying, 'message')} being retried, "
                 f"and {outbox.failed:,} failed in the last day",
-                "`spotter messages` shows the sender's error for each.",
+                "`spotter messages --retrying` and `--status failed` show the sender's errors.",
             )
         )
     return findings or [ok(f"none is late; {outbox.pending:,} pending")]

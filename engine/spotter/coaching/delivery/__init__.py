@@ -1,0 +1,1 @@
+"""Getting messages to their sender, and changes of items to the host's webhook."""

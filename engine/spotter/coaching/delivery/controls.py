@@ -1,0 +1,105 @@
+"""Seeing the messages, and steering their delivery."""
+
+from functools import partial
+from typing import Any
+
+from spotter.coaching.inbox.calls import Row, call
+from spotter.coaching.inbox.listing import require_known_type
+from spotter.coaching.library.catalogue import canonical
+from spotter.db.connection import BULK_SECONDS, Connection, deadline
+from spotter.db.templates import sql
+from spotter.paging import Order, Page, wrong_filter
+
+STATUSES = ("pending", "sent", "failed", "dropped")
+_NEWEST_FIRST = Order(place=int)
+
+
+class Messages:
+    """Each method joins the caller's transaction. A filter that is None lets everything through."""
+
+    def messages(
+        self,
+        conn: Connection,
+        studio_id: str | None = None,
+        *,
+        client_id: str | None = None,
+        type: str | None = None,
+        status: str | None = None,
+        retrying: bool = False,
+        limit: int | None = None,
+        cursor: str | None = None,
+    ) -> Page:
+        """Rows of `spotter.messages`, the newest first. `retrying` ones have a failed attempt."""
+        status = None if status is None else str(status).lower()
+        if status not in (None, *STATUSES):
+            raise wrong_filter("status", f"must be one of {', '.join(STATUSES)}")
+        chosen = (conn, "list", studio_id, type, client_id)
+        fetch = partial(_on_chosen, *chosen, status=status, retrying=bool(retrying))
+        return _NEWEST_FIRST.page(fetch, limit, cursor)
+
+    def cancel_messages(
+        self,
+        conn: Connection,
+        studio_id: str | None = None,
+        *,
+        type: str | None = None,
+        client_id: str | None = None,
+    ) -> int:
+        """Drops those that are pending, and returns how many."""
+        return _change(conn, "cancel", studio_id, type, client_id)
+
+    def retry_messages(
+        self,
+        conn: Connection,
+        studio_id: str | None = None,
+        *,
+        type: str | None = None,
+        client_id: str | None = None,
+    ) -> int:
+        """Makes due those that wait for a retry, or were given up in the last week."""
+        return _change(conn, "retry", studio_id, type, client_id)
+
+    def release_messages(
+        self,
+        conn: Connection,
+        studio_id: str | None = None,
+        *,
+        type: str | None = None,
+        client_id: str | None = None,
+    ) -> int:
+        """Makes due those that are held as part of a surge. Quiet times still apply."""
+        return _change(conn, "release", studio_id, type, client_id)
+
+    def pause_messages(self, conn: Connection) -> Row:
+        """Stops all delivery until `resume_messages`. Returns the `delivery_status`."""
+        call(conn, sql("coaching/delivery/routes#pause"), route="messages")
+        return self.delivery_status(conn)
+
+    def resume_messages(self, conn: Connection) -> Row:
+        """Also ends a rest that the receiver asked for. Returns the `delivery_status`."""
+        call(conn, sql("coaching/delivery/routes#resume"), route="messages")
+        return self.delivery_status(conn)
+
+    def delivery_status(self, conn: Connection) -> Row:
+        """`paused_at`, and `resting_until` for the receiver's Retry-After. Each may be None."""
+        return call(conn, sql("coaching/delivery/routes#status"), route="messages")[0]
+
+
+def _change(conn: Connection, name: str, *filters: str | None) -> int:
+    with deadline(conn, BULK_SECONDS):
+        return int(_on_chosen(conn, name, *filters)[0]["count"])
+
+
+def _on_chosen(
+    conn: Connection,
+    name: str,
+    studio_id: str | None,
+    type: str | None,
+    client_id: str | None,
+    **values: Any,
+) -> list[Row]:
+    type = None if type is None else canonical(str(type))
+    statement = sql(f"coaching/delivery/controls#{name}")
+    rows = call(conn, statement, studio_id=studio_id, type=type, client_id=client_id, **values)
+    require_known_type(conn, type, rows)
+    return rows

@@ -1,0 +1,106 @@
+{#
+Claiming from an outbox, which is a table with studio_id, place, claim and claimed_until.
+
+A line is the part of an outbox that is taken in one order. `in_line` is a condition on `parcel`
+that a partial index on (studio_id, `order`) serves. `may_go` is what else must hold of it.
+#}
+
+{% macro is_open(route) %}
+EXISTS (
+    SELECT FROM spotter_private.routes AS route
+    WHERE route.name = {{ route }} AND route.paused_at IS NULL
+        AND coalesce(route.resting_until <= coalesce({{ bind.now }}::timestamptz, spotter.now()), TRUE)
+)
+{%- endmacro %}
+
+{% macro next_studio(table, in_line, order, bounds) %}
+(
+    SELECT parcel.studio_id FROM {{ table }} AS parcel
+    WHERE {{ in_line }} AND {{ bounds }}
+    ORDER BY parcel.studio_id, {{ order }}
+    LIMIT 1
+)
+{%- endmacro %}
+
+{% macro front_of_line(table, in_line, order, may_go) %}
+SELECT parcel.* FROM {{ table }} AS parcel
+WHERE parcel.studio_id = studio.studio_id AND {{ in_line }}
+    AND coalesce(parcel.claimed_until <= statement_timestamp(), TRUE)
+    AND {{ may_go }}
+ORDER BY {{ order }}
+{%- endmacro %}
+
+{#
+The next studios, going round from the last one served, that have something to send. It skips
+along the index, so a studio's backlog costs the others nothing.
+
+One transaction at a time claims from a studio. Its next statement then sees every earlier claim.
+#}
+{% macro studios_in_turn(table, in_line, order, may_go, allowed) %}
+{% set past_last %}parcel.studio_id > {{ bind.last_studio }}::text{% endset %}
+{% set up_to_last %}parcel.studio_id <= {{ bind.last_studio }}::text{% endset %}
+{% set past_found %}parcel.studio_id > found.studio_id{% endset %}
+{% set between %}{{ past_found }} AND {{ up_to_last }}{% endset %}
+WITH RECURSIVE later (studio_id) AS (
+    SELECT {{ next_studio(table, in_line, order, past_last) }}
+    UNION ALL
+    SELECT {{ next_studio(table, in_line, order, past_found) }}
+    FROM later AS found WHERE found.studio_id IS NOT NULL
+),
+
+earlier (studio_id) AS (
+    SELECT {{ next_studio(table, in_line, order, up_to_last) }}
+    UNION ALL
+    SELECT {{ next_studio(table, in_line, order, between) }}
+    FROM earlier AS found WHERE found.studio_id IS NOT NULL
+),
+
+ready AS MATERIALIZED (
+    SELECT studio.studio_id
+    FROM (SELECT studio_id FROM later UNION ALL SELECT studio_id FROM earlier) AS studio,
+        LATERAL (
+            {{ front_of_line(table, in_line, order, may_go) }}
+            LIMIT 1
+        ) AS front
+    WHERE {{ allowed }}
+    LIMIT {{ bind.most_studios }}::int
+)
+
+SELECT studio_id, pg_try_advisory_xact_lock(hashtextextended('spotter {{ table }} ' || studio_id, 0)) AS taken
+FROM ready
+{%- endmacro %}
+
+{# Each studio's share, locked, one of each studio in turn. What a host's open transaction has changed is passed over. #}
+{% macro shares_in_turn(table, in_line, order, may_go) %}
+FROM ROWS FROM (jsonb_to_recordset({{ bind.shares }}::jsonb) AS (studio_id text, share int))
+    WITH ORDINALITY AS studio (studio_id, share, seat),
+    LATERAL (
+        SELECT locked.*, row_number() OVER () AS turn
+        FROM (
+            {{ front_of_line(table, in_line, order, may_go) }}
+            LIMIT studio.share
+            FOR NO KEY UPDATE OF parcel SKIP LOCKED
+        ) AS locked
+    ) AS chosen
+ORDER BY chosen.turn, studio.seat
+{%- endmacro %}
+
+{# The rows are locked already. #}
+{% macro claim(table) %}
+UPDATE {{ table }} AS parcel
+SET claim = key.claim, claimed_until = statement_timestamp() + make_interval(secs => {{ bind.lease }})
+FROM jsonb_to_recordset({{ bind.keys }}::jsonb) AS key (studio_id text, place bigint, claim uuid)
+WHERE parcel.studio_id = key.studio_id AND parcel.place = key.place
+{%- endmacro %}
+
+{% macro renew(table) %}
+UPDATE {{ table }} AS parcel
+SET claimed_until = statement_timestamp() + make_interval(secs => {{ bind.lease }})
+FROM jsonb_to_recordset({{ bind.keys }}::jsonb) AS key (studio_id text, place bigint, claim uuid),
+    LATERAL (
+        SELECT FROM {{ table }} AS held
+        WHERE held.studio_id = key.studio_id AND held.place = key.place AND held.claim = key.claim
+        FOR NO KEY UPDATE SKIP LOCKED
+    ) AS locked
+WHERE parcel.studio_id = key.studio_id AND parcel.place = key.place
+{%- endmacro %}

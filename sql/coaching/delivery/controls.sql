@@ -1,0 +1,50 @@
+{% from 'coaching/delivery/filters.sql' import chosen %}
+
+-- name: list
+-- Messages, the newest first.
+SELECT * FROM spotter.messages
+WHERE {{ chosen(in_view=true) }}
+    AND ({{ bind.status }}::text IS NULL OR status = {{ bind.status }})
+    AND (NOT {{ bind.retrying }}::boolean OR (status = 'pending' AND attempts > 0))
+    AND ({{ bind.after_place }}::bigint IS NULL OR place < {{ bind.after_place }})
+ORDER BY place DESC
+LIMIT {{ bind.limit }}::bigint
+
+-- name: cancel
+-- Drops pending messages. One that a worker is sending may still arrive, and is then recorded as sent.
+WITH changed AS (
+    UPDATE spotter_private.outbox SET status = 'dropped', finished_at = spotter.now(), note = 'cancelled'
+    WHERE finished_at IS NULL AND {{ chosen() }}
+    RETURNING place
+)
+
+SELECT count(*) FROM changed
+
+-- name: retry
+-- Makes due what is waiting for a retry, or was given up in the last week. Older news stays unsent.
+WITH changed AS (
+    UPDATE spotter_private.outbox
+    SET status = 'pending', finished_at = NULL, send_after = spotter.now(),
+        expires_at = CASE WHEN finished_at IS NULL THEN expires_at ELSE spotter.now() + interval '48 hours' END
+    WHERE attempts > 0 AND body <> '' AND {{ chosen() }}
+        AND CASE status
+            WHEN 'pending' THEN send_after > spotter.now()
+            WHEN 'sent' THEN FALSE
+            ELSE (status = 'failed' OR finished_at >= expires_at) AND finished_at > spotter.now() - interval '7 days'
+        END
+    RETURNING place
+)
+
+SELECT count(*) FROM changed
+
+-- name: release
+-- Ends the hold on a surge. `held_until` stays set, so that they are not held again.
+WITH changed AS (
+    UPDATE spotter_private.outbox
+    SET held_until = spotter.now(), send_after = spotter.now(), note = NULL,
+        expires_at = least(expires_at, spotter.now() + interval '48 hours')
+    WHERE finished_at IS NULL AND held_until > spotter.now() AND {{ chosen() }}
+    RETURNING place
+)
+
+SELECT count(*) FROM changed
