@@ -662,6 +662,36 @@ ALTER TABLE spotter_private.item_history ALTER COLUMN id ADD GENERATED ALWAYS AS
     CACHE 1
 );
 
+CREATE TABLE spotter_private.item_webhook_on (
+    only_row boolean DEFAULT true NOT NULL,
+    CONSTRAINT item_webhook_on_only_row_check CHECK (only_row)
+);
+
+CREATE TABLE spotter_private.item_webhooks (
+    place bigint NOT NULL,
+    id uuid DEFAULT gen_random_uuid() NOT NULL,
+    item_id bigint NOT NULL,
+    created_at timestamp with time zone NOT NULL,
+    send_after timestamp with time zone NOT NULL,
+    claimed_until timestamp with time zone,
+    claim uuid,
+    attempts integer DEFAULT 0 NOT NULL,
+    studio_id text NOT NULL,
+    client_id text NOT NULL,
+    event text NOT NULL,
+    note text,
+    data jsonb NOT NULL
+);
+
+ALTER TABLE spotter_private.item_webhooks ALTER COLUMN place ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME spotter_private.item_webhooks_place_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+
 ALTER TABLE spotter_private.items ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
     SEQUENCE NAME spotter_private.items_id_seq
     START WITH 1
@@ -757,11 +787,11 @@ CREATE TABLE spotter_private.quiet_hours (
     CONSTRAINT quiet_hours_only_row_check CHECK (only_row)
 );
 
-CREATE TABLE spotter_private.routes (
+CREATE TABLE spotter_private.route_stops (
     paused_at timestamp with time zone,
     resting_until timestamp with time zone,
-    name text NOT NULL,
-    CONSTRAINT routes_name_check CHECK ((name = ANY (ARRAY['messages'::text, 'items'::text])))
+    route text NOT NULL,
+    CONSTRAINT route_stops_route_check CHECK ((route = ANY (ARRAY['messages'::text, 'items'::text])))
 );
 
 CREATE TABLE spotter_private.routines (
@@ -1047,6 +1077,12 @@ ALTER TABLE ONLY spotter_private.installation
 ALTER TABLE ONLY spotter_private.item_history
     ADD CONSTRAINT item_history_pkey PRIMARY KEY (studio_id, item_id, id);
 
+ALTER TABLE ONLY spotter_private.item_webhook_on
+    ADD CONSTRAINT item_webhook_on_pkey PRIMARY KEY (only_row);
+
+ALTER TABLE ONLY spotter_private.item_webhooks
+    ADD CONSTRAINT item_webhooks_pkey PRIMARY KEY (studio_id, place);
+
 ALTER TABLE ONLY spotter_private.items
     ADD CONSTRAINT items_pkey PRIMARY KEY (studio_id, id);
 
@@ -1092,8 +1128,8 @@ ALTER TABLE ONLY spotter_private.queue
 ALTER TABLE ONLY spotter_private.quiet_hours
     ADD CONSTRAINT quiet_hours_pkey PRIMARY KEY (only_row);
 
-ALTER TABLE ONLY spotter_private.routes
-    ADD CONSTRAINT routes_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY spotter_private.route_stops
+    ADD CONSTRAINT route_stops_pkey PRIMARY KEY (route);
 
 ALTER TABLE ONLY spotter_private.routines
     ADD CONSTRAINT routines_pkey PRIMARY KEY (name);
@@ -1189,6 +1225,10 @@ CREATE INDEX finished_tasks_id_idx ON spotter_private.finished_tasks USING btree
 CREATE INDEX folder_members_user_id_idx ON spotter_private.folder_members USING btree (user_id);
 
 CREATE INDEX handled_events_handled_at_idx ON spotter_private.handled_events USING btree (handled_at);
+
+CREATE INDEX item_webhooks_order ON spotter_private.item_webhooks USING btree (studio_id, item_id, place);
+
+CREATE INDEX item_webhooks_turns ON spotter_private.item_webhooks USING btree (studio_id, send_after, place);
 
 CREATE INDEX items_episodes ON spotter_private.items USING btree (studio_id, type, entity, block, episode);
 

@@ -14,11 +14,32 @@ DROP INDEX spotter_private.outbox_pending;
 CREATE INDEX outbox_pending ON spotter_private.outbox (studio_id, client_id)
 WHERE finished_at IS NULL OR claim IS NOT NULL;
 
--- What is delivered. 'items' has a row only while item webhooks are on.
-CREATE TABLE spotter_private.routes (
+-- What stops a route on every worker: an operator's pause, or the receiver's Retry-After.
+CREATE TABLE spotter_private.route_stops (
     paused_at timestamptz,
-    -- The receiver's Retry-After.
     resting_until timestamptz,
-    name text PRIMARY KEY CHECK (name IN ('messages', 'items'))
+    route text PRIMARY KEY CHECK (route IN ('messages', 'items'))
 );
-INSERT INTO spotter_private.routes (name) VALUES ('messages');
+
+-- Has a row while the item webhook is on.
+CREATE TABLE spotter_private.item_webhook_on (only_row boolean PRIMARY KEY DEFAULT TRUE CHECK (only_row));
+
+-- Changes of items that the host's webhook has yet to accept.
+CREATE TABLE spotter_private.item_webhooks (
+    place bigint GENERATED ALWAYS AS IDENTITY,
+    id uuid NOT NULL DEFAULT gen_random_uuid(),
+    item_id bigint NOT NULL,
+    created_at timestamptz NOT NULL,
+    send_after timestamptz NOT NULL,
+    claimed_until timestamptz,
+    claim uuid,
+    attempts integer NOT NULL DEFAULT 0,
+    studio_id text NOT NULL,
+    client_id text NOT NULL,
+    event text NOT NULL,
+    note text,
+    data jsonb NOT NULL,
+    PRIMARY KEY (studio_id, place)
+);
+CREATE INDEX item_webhooks_turns ON spotter_private.item_webhooks (studio_id, send_after, place);
+CREATE INDEX item_webhooks_order ON spotter_private.item_webhooks (studio_id, item_id, place);

@@ -1,4 +1,4 @@
--- An item's `updated_at`, its history and its events, from whichever statement changed it.
+-- An item's `updated_at`, its history, its events and its webhooks, from whichever statement changed it.
 
 CREATE OR REPLACE FUNCTION spotter_private.stamp_item() RETURNS trigger
 LANGUAGE plpgsql AS $$
@@ -15,9 +15,10 @@ FOR EACH ROW WHEN (
 )
 EXECUTE FUNCTION spotter_private.stamp_item();
 
-CREATE OR REPLACE FUNCTION spotter_private.announce_item(event text, item spotter_private.items) RETURNS bigint
+-- What an event or a webhook says of an item.
+CREATE OR REPLACE FUNCTION spotter_private.item_data(item spotter_private.items) RETURNS jsonb
 LANGUAGE sql AS $$
-SELECT spotter.emit('core', event, jsonb_build_object(
+SELECT jsonb_build_object(
     'id', item.id, 'studioId', item.studio_id, 'clientId', item.client_id, 'type', item.type,
     'autoKey', item.auto_key, 'title', left(item.title, 1000), 'priority', item.priority,
     'ownerIds', item.owner_ids, 'resolvedBy', item.resolved_by,
@@ -25,14 +26,23 @@ SELECT spotter.emit('core', event, jsonb_build_object(
         SELECT shown.resolution FROM spotter.inbox AS shown
         WHERE item.resolved_by IS NOT NULL AND shown.studio_id = item.studio_id AND shown.id = item.id
     )
-))
+)
 $$;
 
 CREATE OR REPLACE FUNCTION spotter_private.announce_new_items() RETURNS trigger
 LANGUAGE plpgsql AS $$
 BEGIN
-    IF EXISTS (SELECT FROM new_rows) AND spotter_private.has_subscribers('inbox_item_opened') THEN
-        PERFORM spotter_private.announce_item('inbox_item_opened', new_rows) FROM new_rows WHERE NOT new_rows.imported;
+    IF NOT EXISTS (SELECT FROM new_rows) THEN
+        RETURN NULL;
+    END IF;
+    IF spotter_private.has_subscribers('inbox_item_opened') THEN
+        PERFORM spotter.emit('core', 'inbox_item_opened', spotter_private.item_data(new_rows))
+        FROM new_rows WHERE NOT new_rows.imported;
+    END IF;
+    IF EXISTS (SELECT FROM spotter_private.item_webhook_on) THEN
+        INSERT INTO spotter_private.item_webhooks (studio_id, client_id, item_id, event, data, created_at, send_after)
+        SELECT studio_id, client_id, id, 'inbox_item_opened', spotter_private.item_data(new_rows), at, at
+        FROM new_rows, spotter.now() AS at WHERE NOT imported;
     END IF;
     RETURN NULL;
 END $$;
@@ -47,6 +57,7 @@ LANGUAGE plpgsql AS $$
 DECLARE
     action jsonb := nullif(current_setting('spotter.action', TRUE), '');
     heard text[];
+    posted boolean;
     announced bigint;
 BEGIN
     IF NOT EXISTS (SELECT FROM new_rows) THEN
@@ -56,11 +67,11 @@ BEGIN
         SELECT name FROM unnest('{inbox_item_opened,inbox_item_closed,inbox_item_reassigned}'::text[]) AS name
         WHERE spotter_private.has_subscribers(name)
     );
+    posted := EXISTS (SELECT FROM spotter_private.item_webhook_on);
     WITH changes AS MATERIALIZED (
         SELECT
-            new_rows.studio_id, new_rows.id, found.change,
-            CASE WHEN found.event = ANY(heard) THEN found.event END AS event,
-            CASE WHEN found.event = ANY(heard) THEN new_rows::spotter_private.items END AS item
+            new_rows.studio_id, new_rows.id, found.change, found.event,
+            CASE WHEN posted OR found.event = ANY(heard) THEN spotter_private.item_data(new_rows) END AS data
         FROM new_rows
         FULL JOIN old_rows ON old_rows.id = new_rows.id
         CROSS JOIN LATERAL (
@@ -84,9 +95,15 @@ BEGIN
     recorded AS (
         INSERT INTO spotter_private.item_history (studio_id, item_id, at, change, actor, note)
         SELECT studio_id, id, (SELECT spotter.now()), change, action ->> 'actor', action ->> 'note' FROM changes
+    ),
+
+    kept_for_the_webhook AS (
+        INSERT INTO spotter_private.item_webhooks (studio_id, client_id, item_id, event, data, created_at, send_after)
+        SELECT studio_id, data ->> 'clientId', id, event, data, at, at
+        FROM changes, spotter.now() AS at WHERE posted AND event IS NOT NULL
     )
 
-    SELECT count(spotter_private.announce_item(event, item)) INTO announced FROM changes WHERE event IS NOT NULL;
+    SELECT count(spotter.emit('core', event, data)) INTO announced FROM changes WHERE event = ANY(heard);
     RETURN NULL;
 END $$;
 

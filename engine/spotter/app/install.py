@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from spotter.app.builtins import bundles
+from spotter.coaching.delivery import item_webhook
 from spotter.coaching.install import keep_stored, put_in_force
 from spotter.coaching.library import Library
 from spotter.db.connection import BULK_SECONDS, Connection, deadline
@@ -35,6 +36,7 @@ def migrate(
         with upgrading(conn, patience, downgrade=downgrade) as applied:
             put_in_force(conn, given or keep_stored(conn), force=force)
             register_builtins(conn, bundles())
+            item_webhook.switch_on_if_configured(conn)
         return applied
 
     with deadline(conn, BULK_SECONDS):

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from spotter.cli import target
+from spotter.cli import item_webhook, target
 from spotter.cli.groups import ListingGroup
 from spotter.cli.output import json_option, limit_option, print_json, print_rows, say
 
@@ -142,3 +142,6 @@ def history(studio: str, id: int, as_json: bool) -> None:
     """Show who did what to an item. The engine's changes have no actor."""
     changes = target.spotter().item_history(target.connection(), studio, id)
     print_rows(changes, ("at", "change", "actor", "note"), as_json)
+
+
+inbox.add_command(item_webhook.webhook)

@@ -7,6 +7,12 @@ from spotter.runtime.builtins import Gauge
 
 def gauges(conn: Connection) -> list[Gauge]:
     sweeps = sql("coaching/sweep/sweep#health").row(conn)
+    webhook = sql("coaching/delivery/items#status").row(conn)
+    webhook_wait = Gauge(
+        "spotter_item_webhook_wait_seconds",
+        "The age of the oldest change that the item webhook has not accepted",
+        webhook.longest_wait,
+    )
     return [
         Gauge(
             "spotter_last_sweep_timestamp_seconds",
@@ -19,4 +25,5 @@ def gauges(conn: Connection) -> list[Gauge]:
             "How long the oldest due message has waited",
             sql("coaching/delivery/messages#longest_wait").value(conn),
         ),
+        *([webhook_wait] if webhook.on else []),
     ]

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import psycopg
 
+from spotter.coaching.delivery import item_webhook
 from spotter.coaching.delivery.messages import MessageOutbox
 from spotter.coaching.delivery.senders import SenderChoice, configured_sender
 from spotter.coaching.events.custom import RAISE_EVENT, CustomEvent
@@ -221,6 +222,8 @@ class _Work:
     def routes(self, conn: Connection) -> Iterator[Route]:
         if self.sender:
             yield Route(self._messages.route, self._messages, self.sender)
+        if items := item_webhook.configured_route(conn, self._options.send_concurrency):
+            yield items
 
     def remind(self, conn: Connection, now: datetime | None) -> None:
         if self.sender is None:

@@ -6,10 +6,10 @@ that a partial index on (studio_id, `order`) serves. `may_go` is what else must 
 #}
 
 {% macro is_open(route) %}
-EXISTS (
-    SELECT FROM spotter_private.routes AS route
-    WHERE route.name = {{ route }} AND route.paused_at IS NULL
-        AND coalesce(route.resting_until <= coalesce({{ bind.now }}::timestamptz, spotter.now()), TRUE)
+NOT EXISTS (
+    SELECT FROM spotter_private.route_stops AS stop
+    WHERE stop.route = {{ route }}
+        AND (stop.paused_at IS NOT NULL OR stop.resting_until > coalesce({{ bind.now }}::timestamptz, spotter.now()))
 )
 {%- endmacro %}
 

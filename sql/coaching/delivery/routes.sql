@@ -1,22 +1,21 @@
 -- name: status
 -- What stops a route for the whole platform, if anything does.
-SELECT paused_at, CASE WHEN resting_until > spotter.now() THEN resting_until END AS resting_until
-FROM spotter_private.routes WHERE name = {{ bind.route }}
+SELECT max(paused_at) AS paused_at, max(resting_until) FILTER (WHERE resting_until > spotter.now()) AS resting_until
+FROM spotter_private.route_stops WHERE route = {{ bind.route }}
 
 -- name: pause
 -- Stops it until it is resumed.
-UPDATE spotter_private.routes SET paused_at = coalesce(paused_at, spotter.now()) WHERE name = {{ bind.route }}
-RETURNING name
+INSERT INTO spotter_private.route_stops AS stop (route, paused_at) VALUES ({{ bind.route }}, spotter.now())
+ON CONFLICT (route) DO UPDATE SET paused_at = coalesce(stop.paused_at, excluded.paused_at)
+RETURNING route
 
 -- name: resume
 -- Starts it again, whoever stopped it.
-UPDATE spotter_private.routes SET paused_at = NULL, resting_until = NULL WHERE name = {{ bind.route }}
-RETURNING name
+DELETE FROM spotter_private.route_stops WHERE route = {{ bind.route }}
+RETURNING route
 
 -- name: rest
 -- Stops it for as long as its receiver has asked.
-UPDATE spotter_private.routes
-SET resting_until = greatest(
-    resting_until, coalesce({{ bind.now }}::timestamptz, spotter.now()) + make_interval(secs => {{ bind.seconds }})
-)
-WHERE name = {{ bind.route }}
+INSERT INTO spotter_private.route_stops AS stop (route, resting_until)
+VALUES ({{ bind.route }}, coalesce({{ bind.now }}::timestamptz, spotter.now()) + make_interval(secs => {{ bind.seconds }}))
+ON CONFLICT (route) DO UPDATE SET resting_until = greatest(stop.resting_until, excluded.resting_until)

@@ -32,6 +32,7 @@ _CHECKS: dict[str, tuple[Check, tuple[str, ...]]] = {
     "tasks": (health.tasks, ("migrations",)),
     "transactions": (health.transactions, ()),
     "messages": (health.messages, ("migrations",)),
+    "webhook": (health.item_webhook, ("migrations",)),
     "mail": (mail.waiting, ("migrations",)),
 }
 

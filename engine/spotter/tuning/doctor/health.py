@@ -126,3 +126,16 @@ def messages(tx: Transaction) -> list[Finding]:
             )
         )
     return findings or [ok(f"none is late; {outbox.pending:,} pending")]
+
+
+def item_webhook(tx: Transaction) -> list[Finding]:
+    status = tx.query("coaching/delivery/items#status").row()
+    if status.longest_wait <= _WORK_LATE_SECONDS:
+        return [ok("no change of an item is late" if status.on else "the item webhook is off")]
+    return [
+        fault(
+            f"{counted(status.waiting, 'change')} waiting for the item webhook, the oldest for "
+            f"{duration(status.longest_wait)}{f': {status.error}' if status.error else ''}",
+            "Run a worker with SPOTTER_ITEMS_URL, or stop it with `spotter inbox webhook off`.",
+        )
+    ]
