@@ -35,6 +35,8 @@ _MAX_EFFECTS = 8 * BATCH_BYTES
 _LONGEST_SERVER_TIMEOUT = 2**31 // 1000
 # Keeps many handlers that report at once from opening a connection each.
 _REPORTING = threading.BoundedSemaphore(4)
+# The text is PostgreSQL's, so `json.loads` would look for stray spaces in vain, at thrice the cost.
+_decode = json.JSONDecoder().raw_decode
 
 
 class Task:
@@ -46,6 +48,7 @@ class Task:
     outage: BaseException | None = None
     """A failure of the engine's own to store a report, which is no fault of the handler."""
     _effects_size = 0
+    _data: dict[str, Any] | None = None
 
     def __init__(
         self,
@@ -69,9 +72,16 @@ class Task:
         self.refusal = refusal
         self.setbacks = setbacks
 
-    @cached_property
+    @property
     def data(self) -> dict[str, Any]:
-        return dict(json.loads(self.data_text))
+        # Not a `cached_property`: on Python 3.11, every handler's thread would share its lock.
+        if self._data is None:
+            self._data = _decode(self.data_text)[0]
+        return self._data
+
+    @data.setter
+    def data(self, data: dict[str, Any]) -> None:
+        self._data = data
 
     @cached_property
     def invocation(self) -> dict[str, Any]:
