@@ -2,6 +2,16 @@
 -- real clock. Both columns are cleared when the send is recorded.
 ALTER TABLE spotter_private.outbox ADD claim uuid, ADD claimed_until timestamptz;
 
+-- A worker of 0.1.0 that is delivering now has marked nothing. Its batch is its own while its lease lasts.
+UPDATE spotter_private.outbox SET claim = gen_random_uuid(), claimed_until = lease.expires_at
+FROM spotter_private.leases AS lease
+INNER JOIN spotter_private.task_kinds AS kind ON lease.exclusive_kind_id = kind.id
+WHERE kind.identifier = 'deliver_messages' AND lease.expires_at BETWEEN now() AND now() + interval '1 day'
+    AND (outbox.studio_id, outbox.place) IN (
+        SELECT batch.studio_id, batch.place FROM spotter_private.outbox AS batch
+        WHERE batch.finished_at IS NULL ORDER BY batch.send_after, batch.place LIMIT 200
+    );
+
 -- The end of the wait of a message that is part of a surge.
 ALTER TABLE spotter_private.outbox ADD held_until timestamptz;
 

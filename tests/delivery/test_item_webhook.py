@@ -124,7 +124,7 @@ def test_nothing_is_kept_until_it_is_switched_on_or_after_it_is_off(platform, cl
     assert waiting(platform) == 0
     with pytest.raises(InvalidInput, match="SPOTTER_ITEMS_SECRET"):
         platform.drain(NOW)
-    assert not item_webhook.status(platform.conn).on
+    assert not item_webhook.status(platform.conn).enabled
 
 
 def test_forgetting_a_trainee_erases_their_waiting_changes(platform, host):

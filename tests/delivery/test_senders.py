@@ -132,6 +132,7 @@ def test_a_webhook_that_refuses_connections_is_named_without_its_url(platform, m
     ("url", "secrets", "named"),
     [
         ("hunter2", SECRET, "URL"),
+        ("http://127.0.0.1:99999/hunter2", SECRET, "URL"),
         ("http://127.0.0.1:hunter2/", SECRET, "URL"),
         ("http://127.0.0.1:1/", f"{SECRET} hunter2!", "SECRET"),
         ("http://127.0.0.1:1/", " ", "SECRET"),

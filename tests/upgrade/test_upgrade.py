@@ -92,3 +92,13 @@ def test_copies_of_the_released_sql_run_unchanged_as_overrides(conn, dsn):
     assert found == as_released("from_nothing")
     matchers = (RELEASED / "overrides" / "matchers").glob("*.sql")
     assert {line.split()[0] for line in found["items"]} == {path.stem.upper() for path in matchers}
+
+
+def test_the_batch_that_an_old_worker_is_sending_is_left_to_it(conn, dsn):
+    due = "SELECT id::text FROM spotter.messages WHERE status = 'pending' AND send_after <= %s"
+    batch = {id for (id,) in conn.execute(due, [DUMPED_AT])}
+    conn.execute("UPDATE spotter_private.leases SET expires_at = now() + interval '10 minutes'")
+    migrate(conn, RELEASED / "overrides")
+    sent = []
+    Spotter().drain(dsn, now=DUMPED_AT, sender=sent.append)
+    assert batch and not batch & {message.id for message in sent}

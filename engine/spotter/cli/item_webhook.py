@@ -20,7 +20,7 @@ def webhook(switch: str | None, as_json: bool) -> None:
     status = item_webhook.status(conn)
     if as_json:
         print_json(status._asdict())
-    elif not status.on:
+    elif not status.enabled:
         say("The item webhook is off. A worker that starts with SPOTTER_ITEMS_URL switches it on.")
     else:
         error = f" Among the errors: {status.error}." if status.error else ""

@@ -25,5 +25,5 @@ def gauges(conn: Connection) -> list[Gauge]:
             "How long the oldest due message has waited",
             sql("coaching/delivery/messages#longest_wait").value(conn),
         ),
-        *([webhook_wait] if webhook.on else []),
+        *([webhook_wait] if webhook.enabled else []),
     ]

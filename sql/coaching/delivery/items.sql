@@ -43,7 +43,7 @@ DELETE FROM spotter_private.item_webhooks
 -- name: status
 -- How the webhook stands.
 SELECT
-    EXISTS (SELECT FROM spotter_private.item_webhook_on) AS on,
+    EXISTS (SELECT FROM spotter_private.item_webhook_on) AS enabled,
     count(*) AS waiting,
     greatest(date_part('epoch', spotter.now() - min(created_at)), 0) AS longest_wait,
     max(note) AS error

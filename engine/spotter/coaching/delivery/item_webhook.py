@@ -8,7 +8,7 @@ from spotter.coaching.delivery.outbox import StudioOutbox
 from spotter.coaching.delivery.rota import Rota
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
-from spotter.runtime.sending.route import Claimer, Parcel, Route, Wish
+from spotter.runtime.sending.route import Claimer, Contended, Parcel, Route, Wish
 
 _QUERIES = "coaching/delivery/items#"
 
@@ -27,9 +27,10 @@ class _ItemOutbox(StudioOutbox):
         if not self.any_due(conn, wish.now):
             return None
         with self._claiming(conn, wish) as tx:
-            if (rows := self._rota.take(tx, wish.room, wish.held)) is None:
-                return None
-            return self._claim(tx, wish, ((row, row, False) for row in rows))
+            rows = self._rota.take(tx, wish.room, wish.held)
+            if not rows and self._rota.contended:
+                raise Contended
+            return self._claim(tx, wish, ((row, row, False) for row in rows)) or None
 
 
 def configured_route(conn: Connection, concurrency: int | None) -> Route | None:

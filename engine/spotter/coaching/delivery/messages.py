@@ -23,7 +23,7 @@ from spotter.coaching.tally import Tallies
 from spotter.coaching.transaction import Transaction
 from spotter.db.connection import Connection
 from spotter.environment import statement_timeout
-from spotter.runtime.sending.route import Claimer, Parcel, Wish
+from spotter.runtime.sending.route import Claimer, Contended, Parcel, Wish
 
 log = logging.getLogger("spotter.messages")
 
@@ -120,14 +120,16 @@ class MessageOutbox(StudioOutbox):
             }
             room = wish.room + lane.extra
             replies = lane.replies.take(tx, room, wish.held, **values)
-            room -= len(replies or ())
-            others = lane.others.take(tx, room, wish.held, **values) if room else None
-            if not (chosen := [*(replies or ()), *(others or ())]):
-                return None if replies is None and others is None else []
+            room -= len(replies)
+            others = lane.others.take(tx, room, wish.held, **values) if room else []
+            if not (chosen := replies + others):
+                if lane.replies.contended or lane.others.contended:
+                    raise Contended
+                return None
             cleared = {(row.studio_id, row.place): row for row in self._check(tx, lane, chosen)}
             lane.extra = min(2 * (len(chosen) - len(cleared)), _MOST_EXTRA)
             passed = [
-                (row, _message(row), turn < len(replies or ()))
+                (row, _message(row), turn < len(replies))
                 for turn, each in enumerate(chosen)
                 if (row := cleared.get((each.studio_id, each.place)))
             ]

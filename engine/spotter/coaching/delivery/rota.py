@@ -2,7 +2,6 @@
 
 import heapq
 import json
-import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +13,6 @@ from spotter.coaching.transaction import Transaction
 _FEWEST_STUDIOS = 16
 # Each takes an advisory lock, and all sessions share room for about 6,400.
 _MOST_STUDIOS = 200
-_PAUSE_FOR_ANOTHER_WORKER = 0.01
 
 
 @dataclass
@@ -22,18 +20,19 @@ class Rota:
     studios_query: str
     shares_query: str
     most_studios: int = _MOST_STUDIOS
+    contended: bool = False
+    """Whether the last `take` passed over a studio that another worker was claiming from."""
     _last_studio: str = ""
 
-    def take(
-        self, tx: Transaction, room: int, held: Mapping[str, int], **values: Any
-    ) -> list[Any] | None:
-        """Locks up to `room` rows. None if nothing may go, and none if other workers are at it."""
+    def take(self, tx: Transaction, room: int, held: Mapping[str, int], **values: Any) -> list[Any]:
+        """Locks up to `room` rows."""
         found = tx.query(self.studios_query).rows(
             last_studio=self._last_studio,
             most_studios=min(max(room, _FEWEST_STUDIOS), self.most_studios),
             **values,
         )
         free = [row.studio_id for row in found if row.taken]
+        self.contended = len(free) < len(found)
         # Studios have nothing after all if a host's open transaction holds their rows.
         while shares := _shares(free, held, room):
             self._last_studio = shares[-1]["studio_id"]
@@ -42,9 +41,6 @@ class Rota:
             free = [studio for studio in free if all(studio != s["studio_id"] for s in shares)]
         if found:
             self._last_studio = found[-1].studio_id
-        if all(row.taken for row in found):
-            return None
-        time.sleep(_PAUSE_FOR_ANOTHER_WORKER)
         return []
 
 

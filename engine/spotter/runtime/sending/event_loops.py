@@ -13,7 +13,8 @@ from time import monotonic
 
 from spotter.runtime.sending.sender import Sender
 
-_SECONDS_UNTIL_BLOCKED = 1.0
+# Longer than a first call takes to import its libraries and make its client.
+_SECONDS_UNTIL_BLOCKED = 5.0
 
 
 class _Loop:

@@ -47,6 +47,10 @@ Claimer = Callable[[Connection, Wish], Sequence[Parcel] | None]
 """Claims what may go now, in order. None means nothing is due; no parcels means look again."""
 
 
+class Contended(Exception):
+    """Raised by a claimer if other workers are claiming from all that is due."""
+
+
 class Outbox(Protocol):
     """Each call gets an autocommit connection."""
 

@@ -109,7 +109,7 @@ def _checked_url(prefix: str, url: str) -> httpx.URL:
         parsed = httpx.URL(url)
     except httpx.InvalidURL:
         parsed = httpx.URL()
-    if parsed.scheme not in ("http", "https") or not parsed.host:
+    if parsed.scheme not in ("http", "https") or not parsed.host or (parsed.port or 0) >= 2**16:
         raise InvalidInput(f"{prefix}_URL must be an http:// or https:// URL")
     return parsed
 

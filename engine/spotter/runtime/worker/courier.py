@@ -6,7 +6,7 @@ here holds a transaction or a connection during a send.
 
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from time import monotonic
@@ -14,7 +14,7 @@ from time import monotonic
 from spotter.db.connection import describe
 from spotter.db.faults import PassingFault, is_passing
 from spotter.runtime.sending.attempt import outcome_of
-from spotter.runtime.sending.route import Claimer, Outcome, Parcel, Route, Wish
+from spotter.runtime.sending.route import Claimer, Contended, Outcome, Parcel, Route, Wish
 from spotter.runtime.sending.sender import Undelivered
 from spotter.runtime.sending.slots import Slots
 from spotter.runtime.worker.context import Context
@@ -52,7 +52,7 @@ class Courier:
         self._resting: set[Outcome] = set()  # Requests for a rest that are not yet recorded.
         self._rested_at = self._renewed_at = self._claims_from = float("-inf")
         self._claims_void = threading.Lock()
-        self.vital_loops = (f"claim {route.name} 0", f"record {route.name}")
+        self.vital_loops = (f"claim {route.name}", f"record {route.name}")
 
     def start(self, loops: Loops, done: threading.Event, patience: float) -> list[threading.Thread]:
         """Returns the threads that take on work."""
@@ -61,7 +61,7 @@ class Courier:
         loops.start(f"record {self.route.name}", self._keep, done, patience=patience)
         start = partial(loops.start, until=self._stopping, patience=patience)
         return [
-            start(f"claim {self.route.name} {number}", partial(self._look, line))
+            start(f"claim {self.route.name} {number or ''}".strip(), partial(self._look, line))
             for number, line in enumerate(self._lines)
         ]
 
@@ -75,12 +75,13 @@ class Courier:
     def is_drained(self) -> bool:
         """Looks once more, with nothing held and nobody else claiming."""
         self._claims_from = float("-inf")
-        with ExitStack() as stack:
+        with suppress(Contended), ExitStack() as stack:
             for line in self._lines:
                 if not line.claiming.acquire(blocking=False):
                     return False
                 stack.callback(line.claiming.release)
             return self.is_empty() and not any(self._claim(line) for line in self._lines)
+        return False
 
     def stop(self) -> None:
         """Starts no more sends. Those in flight go on."""
@@ -106,9 +107,12 @@ class Courier:
         line.news.wait(_POLL)
         line.news.clear()
         began = monotonic()
-        with line.claiming:
-            if began < self._claims_from or self._claim(line):
-                return
+        try:
+            with line.claiming:
+                if began < self._claims_from or self._claim(line):
+                    return
+        except Contended:
+            line.news.set()
         self._stopping.wait(min(_REST_PER_LOOK * (monotonic() - began), _LONGEST_REST))
 
     def _claim(self, line: _Line) -> bool:
@@ -122,7 +126,7 @@ class Courier:
                     conn, Wish(room, self._slots.held(), lease, self._options.now)
                 )
         except Exception as error:
-            if self._options.drain or is_passing(error):
+            if self._options.drain or isinstance(error, Contended) or is_passing(error):
                 raise
             # The rest of the worker's work is no worse for it.
             raise PassingFault(f"cannot claim {self.route.name}: {describe(error)}") from error

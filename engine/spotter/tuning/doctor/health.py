@@ -131,7 +131,7 @@ def messages(tx: Transaction) -> list[Finding]:
 def item_webhook(tx: Transaction) -> list[Finding]:
     status = tx.query("coaching/delivery/items#status").row()
     if status.longest_wait <= _WORK_LATE_SECONDS:
-        return [ok("no change of an item is late" if status.on else "the item webhook is off")]
+        return [ok("no change of an item is late" if status.enabled else "the item webhook is off")]
     return [
         fault(
             f"{counted(status.waiting, 'change')} waiting for the item webhook, the oldest for "
