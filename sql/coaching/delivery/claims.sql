@@ -66,14 +66,13 @@ ready AS MATERIALIZED (
     LIMIT {{ bind.most_studios }}::int
 )
 
-SELECT studio_id, pg_try_advisory_xact_lock(hashtextextended('spotter {{ table }} ' || studio_id, 0)) AS taken
+SELECT studio_id, pg_try_advisory_xact_lock(hashtextextended('{{ table }} ' || studio_id, 0)) AS taken
 FROM ready
 {%- endmacro %}
 
 {# Each studio's share, locked, one of each studio in turn. What a host's open transaction has changed is passed over. #}
 {% macro shares_in_turn(table, in_line, order, may_go) %}
-FROM ROWS FROM (jsonb_to_recordset({{ bind.shares }}::jsonb) AS (studio_id text, share int))
-    WITH ORDINALITY AS studio (studio_id, share, seat),
+FROM jsonb_to_recordset({{ bind.shares }}::jsonb) AS studio (studio_id text, share int, seat int),
     LATERAL (
         SELECT locked.*, row_number() OVER () AS turn
         FROM (

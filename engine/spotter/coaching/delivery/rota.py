@@ -53,4 +53,6 @@ def _shares(studios: Sequence[str], held: Mapping[str, int], room: int) -> list[
         count, seat = hands[0]
         heapq.heapreplace(hands, (count + 1, seat))
         dealt[seat] += 1
-    return [{"studio_id": studios[seat], "share": dealt[seat]} for seat in sorted(dealt)]
+    return [
+        {"studio_id": studios[seat], "share": dealt[seat], "seat": seat} for seat in sorted(dealt)
+    ]
