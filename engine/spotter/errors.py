@@ -44,6 +44,10 @@ class NotFound(SpotterError, LookupError):
     """An id names nothing, or nothing in that studio."""
 
 
+class Conflict(SpotterError):
+    """What was to be changed is no longer as the caller last saw it."""
+
+
 class InvalidInput(SpotterError, ValueError):
     """Input was refused whole. `summary` says what, and `problems` holds every cause."""
 

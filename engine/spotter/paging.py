@@ -25,10 +25,16 @@ class Order:
 
     def page(self, fetch: Callable[..., list[Row]], limit: int | None, cursor: str | None) -> Page:
         """`fetch` is given `limit`, and `after_<column>` for each column. None means no bound."""
+        return self.cut(fetch(**self.bounds(limit, cursor)), limit)
+
+    def bounds(self, limit: int | None, cursor: str | None) -> Row:
         if limit is not None and (type(limit) is not int or not 0 <= limit < 2**62):
             raise wrong_filter("limit", "must be a whole number, 0 or more")
         place = dict.fromkeys(self._columns) if cursor is None else self._read(cursor)
-        rows = fetch(limit=limit and limit + 1, **{f"after_{k}": v for k, v in place.items()})
+        return {"limit": limit and limit + 1, **{f"after_{k}": v for k, v in place.items()}}
+
+    def cut(self, rows: list[Row], limit: int | None) -> Page:
+        """The page in the rows that were fetched with `bounds`."""
         page = Page(rows[:limit])
         if len(rows) > len(page):
             written = json.dumps([page[-1][name] for name in self._columns], default=str)

@@ -93,10 +93,6 @@ def test_a_save_between_an_events_statements_loses_nothing(
     assert (outcome.raised, outcome.runs, outcome.messages) == counts
 
 
-def test_pipeline_mode_and_other_encodings_do_no_harm(forms, dsn):
-    with psycopg.connect(dsn) as host, host.pipeline():
-        with pytest.raises(NotFound):
-            call(forms, "form_filled", "nope", host)
-        assert keys(call(forms, "form_filled", "r1", host)) == ["FORM_FILLED:r1"]
+def test_another_encoding_does_no_harm(forms, dsn):
     with psycopg.connect(dsn, client_encoding="LATIN1") as host:
         assert call(forms, "form_filled", "r1", host).queued

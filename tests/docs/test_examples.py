@@ -4,14 +4,10 @@ import json
 import shlex
 import shutil
 
-import django.conf
-import django.db
-import psycopg
 import pytest
-import sqlalchemy
-from psycopg.conninfo import conninfo_to_dict
 
 from spotter.db.templates import SQL_ROOT
+from testbed.frameworks import django_database, sqlalchemy_engine
 from tests.support.docs import blocks
 from tests.support.platform import ago
 
@@ -52,19 +48,19 @@ def test_the_flow(demo, workouts, task):
 def test_the_back_end_examples(demo, dsn, capsys):
     for type in ("FORM_FEEDBACK_SENT", "FORM_SENT", "SUBSCRIPTION_ASSIGNED"):
         demo.configure(type, "demo1", notify=type != "FORM_SENT", notifyBody="Hello")
-    address = {name.upper(): value for name, value in conninfo_to_dict(dsn).items()}
-    database = {"ENGINE": "django.db.backends.postgresql", "NAME": address.pop("DBNAME"), **address}
-    django.conf.settings.configure(DATABASES={"default": database})
-    engine = sqlalchemy.create_engine(
-        "postgresql+psycopg://", creator=lambda: psycopg.connect(dsn), poolclass=sqlalchemy.NullPool
-    )
-    names = {"dsn": dsn, "engine": engine}
-    for example in [*blocks("backend.md", "python"), *blocks("delivery.md", "python")]:
-        exec(example, names)
-    django.db.connection.close()
+    with django_database(dsn), sqlalchemy_engine(dsn) as engine:
+        names = {"dsn": dsn, "engine": engine}
+        for example in [*blocks("backend.md", "python"), *blocks("delivery.md", "python")]:
+            exec(example, names)
     assert demo.open_keys() == ["FORM_FEEDBACK_SENT:r1", "FORM_FILLED:r1", "FORM_SENT:a1"]
 
     demo.conn.execute(*blocks("backend.md", "sql"))
     demo.drain(sender=names["send"])
     assert demo.open_keys("SUBSCRIPTION_ASSIGNED") == ["SUBSCRIPTION_ASSIGNED:sub1:fx:t0"]
-    assert "demo1 c1 Hello" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "demo1 c1 Hello" in printed and "Form filled in\n" in printed
+
+    with django_database(dsn, **names["REUSE"]):
+        names["before_the_tests"]()
+        names["after_each_test"]()
+    assert demo.items() == []

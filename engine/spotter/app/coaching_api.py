@@ -1,27 +1,30 @@
 """The coaching half of the public API."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any
 
+from spotter.arguments import Key, OneOrMany, texts_or_all
 from spotter.coaching.delivery.controls import Messages
 from spotter.coaching.events.functions import EventFunctions
-from spotter.coaching.inbox.clients import Clients
-from spotter.coaching.inbox.items import Inbox
 from spotter.coaching.library import Library
-from spotter.coaching.settings import saving, stored
+from spotter.coaching.settings import saving, stored, versions
 from spotter.coaching.settings.description import describe_types
+from spotter.coaching.settings.json_schema import settings_schema
 from spotter.coaching.sweep.run import Sweep, SweepOptions, SweepReport
 from spotter.coaching.transaction import Database
 from spotter.db.connection import Connection
+from spotter.db.hosts import HostConnection
+from spotter.documents import require_storable
+from spotter.errors import Conflict
 from spotter.tuning.preview import preview
 from spotter.tuning.why import why
 
 log = logging.getLogger("spotter.settings")
 
 
-class CoachingApi(EventFunctions, Inbox, Clients, Messages):
+class CoachingApi(EventFunctions, Messages):
     def sweep(
         self,
         dsn: str,
@@ -30,29 +33,69 @@ class CoachingApi(EventFunctions, Inbox, Clients, Messages):
         **options: Any,
     ) -> SweepReport:
         """Sweep on connections of its own, committing batch by batch. See `SweepOptions`."""
+        options |= {name: texts_or_all(options.get(name)) for name in ("studio_ids", "types")}
         return Sweep(dsn, self.folder, SweepOptions(**options), on_progress).run()
 
-    def catalogue(self, conn: Connection | None = None) -> list[dict[str, Any]]:
+    def catalogue(self, conn: HostConnection | None = None) -> list[dict[str, Any]]:
         """Describes each type. With no connection, it knows nothing of the stored folder."""
-        if conn is None:
-            return describe_types(self.folder or Library.load(None))
-        with Database(conn, self.folder).reading() as tx:
-            return describe_types(tx.library)
+        return describe_types(self._library(conn))
 
-    def save_automations(self, conn: Connection, settings: Any) -> saving.Saved:
+    def settings_schema(self, conn: HostConnection | None = None) -> dict[str, Any]:
+        """The JSON Schema of a settings file, for the types of `catalogue`."""
+        return settings_schema(self._library(conn))
+
+    def get_automation(self, conn: HostConnection, studio_id: Key, type: str) -> versions.Versioned:
+        with Database(conn, self.folder).reading() as tx:
+            return versions.read(tx, str(studio_id), type)[0]
+
+    def list_automations(self, conn: HostConnection, studio_id: Key) -> list[versions.Versioned]:
+        """One for each type, whether or not the studio has saved it."""
+        with Database(conn, self.folder).reading() as tx:
+            return versions.read(tx, str(studio_id))
+
+    def save_automations(
+        self, conn: HostConnection, settings: Any, *, if_version: str | None = None
+    ) -> saving.Saved:
         """Save one automation or a list, all or none. It waits for a sweep of those studios."""
-        return saving.save(Database(conn, self.folder), settings)
+        return saving.save(Database(conn, self.folder), settings, if_version)
+
+    def update_automation(
+        self,
+        conn: HostConnection,
+        studio_id: Key,
+        type: str,
+        changes: Mapping[str, Any],
+        *,
+        if_version: str | None = None,
+    ) -> saving.Saved:
+        """Change only these fields; None removes one. A save that comes between is built on."""
+        require_storable(changes, "the changes")
+        while True:
+            old = self.get_automation(conn, studio_id, type)
+            same = {name: old.document[name] for name in ("studioId", "type")}
+            new = versions.patched(old.document, changes) | same
+            try:
+                return self.save_automations(conn, new, if_version=if_version or old.version)
+            except Conflict:
+                if if_version:
+                    raise
 
     def delete_automations(
-        self, conn: Connection, studio_id: str, types: Sequence[str] | None = None
+        self,
+        conn: HostConnection,
+        studio_id: Key,
+        types: OneOrMany | None = None,
+        *,
+        if_version: str | None = None,
     ) -> saving.Deleted:
         """Return a studio to the defaults of these types, or of all. Items follow, as in a save."""
-        return saving.delete(Database(conn, self.folder), str(studio_id), types)
+        db = Database(conn, self.folder)
+        return saving.delete(db, str(studio_id), texts_or_all(types), if_version)
 
     def export_automations(
         self,
-        conn: Connection,
-        studio_ids: list[str] | None = None,
+        conn: HostConnection,
+        studio_ids: OneOrMany | None = None,
         *,
         warn: Callable[[str], None] = log.warning,
     ) -> list[Any]:
@@ -61,27 +104,41 @@ class CoachingApi(EventFunctions, Inbox, Clients, Messages):
             return stored.export(tx, studio_ids, warn)
 
     def effective_automations(
-        self, conn: Connection, studio_ids: list[str] | None = None
+        self, conn: HostConnection, studio_ids: OneOrMany | None = None
     ) -> list[dict[str, Any]]:
         with Database(conn, self.folder).reading() as tx:
             return stored.effective(tx, studio_ids)
 
     def why(
         self,
-        conn: Connection,
+        conn: HostConnection,
         studio_id: str,
         client_id: str,
         *,
         type: str | None = None,
         now: datetime | None = None,
+        causes: bool = True,
     ) -> list[dict[str, Any]]:
-        """For each trigger: whether the trainee matches, their item's key, and the reason."""
+        """For each trigger: whether the trainee matches, their item's key, and the reason.
+
+        A failure's cause can quote any studio's rows, so `causes=False` leaves it out.
+        """
         with Database(conn, self.folder, now).reading() as tx:
-            return why(tx, str(studio_id), str(client_id), type)
+            verdicts = why(tx, str(studio_id), str(client_id), type)
+        for verdict in verdicts:
+            if not causes and verdict["reason"].startswith("fails:"):
+                verdict["reason"] = "fails: the platform's operators can see why"
+        return verdicts
 
     def preview(
-        self, conn: Connection, settings: Any, *, now: datetime | None = None
+        self, conn: HostConnection, settings: Any, *, now: datetime | None = None
     ) -> dict[str, Any]:
         """What saving these settings, and the sweep after it, would do."""
         with Database(conn, self.folder, now).reading() as tx:
             return preview(tx, settings)
+
+    def _library(self, conn: Connection | None) -> Library:
+        if conn is None:
+            return self.folder or Library.load(None)
+        with Database(conn, self.folder).reading() as tx:
+            return tx.library

@@ -5,13 +5,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
+from spotter.app.any_connection import method
 from spotter.coaching import directory
 from spotter.coaching.inbox import cards, past
 from spotter.coaching.inbox.clients import list_mutes
 from spotter.coaching.library import Library
 from spotter.coaching.sweep import log
 from spotter.coaching.transaction import Database, Transaction
-from spotter.db.connection import Connection
+from spotter.db.hosts import HostConnection
 from spotter.paging import Page, Row
 
 
@@ -26,40 +27,42 @@ class ReadingApi:
     sql_dir: Path | None = None
     folder: Library | None = None
 
-    timeline = staticmethod(past.timeline)
-    list_sweeps = staticmethod(log.list_sweeps)
-    sweep_times = staticmethod(log.sweep_times)
+    timeline = method(past.timeline)
+    list_sweeps = method(log.list_sweeps)
+    sweep_times = method(log.sweep_times)
 
-    def find_studios(self, conn: Connection, **search: Unpack[Search]) -> Page:
+    def find_studios(self, conn: HostConnection, **search: Unpack[Search]) -> Page:
         return self._find(conn, "studios", None, search)
 
-    def find_clients(self, conn: Connection, studio_id: str, **search: Unpack[Search]) -> Page:
+    def find_clients(self, conn: HostConnection, studio_id: str, **search: Unpack[Search]) -> Page:
         return self._find(conn, "clients", studio_id, search)
 
-    def find_coaches(self, conn: Connection, studio_id: str, **search: Unpack[Search]) -> Page:
+    def find_coaches(self, conn: HostConnection, studio_id: str, **search: Unpack[Search]) -> Page:
         return self._find(conn, "coaches", studio_id, search)
 
-    def find_forms(self, conn: Connection, studio_id: str, **search: Unpack[Search]) -> Page:
+    def find_forms(self, conn: HostConnection, studio_id: str, **search: Unpack[Search]) -> Page:
         return self._find(conn, "forms", studio_id, search)
 
-    def find_plans(self, conn: Connection, studio_id: str, **search: Unpack[Search]) -> Page:
+    def find_plans(self, conn: HostConnection, studio_id: str, **search: Unpack[Search]) -> Page:
         return self._find(conn, "plans", studio_id, search)
 
-    def get_studio(self, conn: Connection, studio_id: str) -> Row:
+    def get_studio(self, conn: HostConnection, studio_id: str) -> Row:
         with self._reading(conn) as tx:
             return directory.get_studio(tx, str(studio_id))
 
-    def get_client(self, conn: Connection, studio_id: str, client_id: str) -> Row:
+    def get_client(self, conn: HostConnection, studio_id: str, client_id: str) -> Row:
         with self._reading(conn) as tx:
             return directory.get_client(tx, str(studio_id), str(client_id))
 
-    def mutes(self, conn: Connection, studio_id: str, client_id: str | None = None) -> list[Row]:
+    def mutes(
+        self, conn: HostConnection, studio_id: str, client_id: str | None = None
+    ) -> list[Row]:
         """Those that are in force."""
         return list_mutes(conn, str(studio_id), client_id)
 
     def cards(
         self,
-        conn: Connection,
+        conn: HostConnection,
         studio_id: str,
         *,
         coach_id: str | None = None,
@@ -74,7 +77,7 @@ class ReadingApi:
             return cards.cards(tx, str(studio_id), **filters, limit=limit, cursor=cursor)
 
     def item_outcomes(
-        self, conn: Connection, studio_id: str, *, days: int = 30, now: datetime | None = None
+        self, conn: HostConnection, studio_id: str, *, days: int = 30, now: datetime | None = None
     ) -> list[Row]:
         """For each type, what became of the items that it raised in the last `days`."""
         with self._reading(conn, now) as tx:
@@ -86,11 +89,11 @@ class ReadingApi:
 
         return [{"check": check, **vars(found)} for check, found in examine(dsn, self.sql_dir)]
 
-    def _find(self, conn: Connection, kind: str, studio_id: str | None, search: Search) -> Page:
+    def _find(self, conn: HostConnection, kind: str, studio_id: str | None, search: Search) -> Page:
         with self._reading(conn) as tx:
             return directory.find(tx, kind, studio_id, **search)
 
     def _reading(
-        self, conn: Connection, now: datetime | None = None
+        self, conn: HostConnection, now: datetime | None = None
     ) -> AbstractContextManager[Transaction]:
         return Database(conn, self.folder, now).reading()

@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from spotter.app.any_connection import method
 from spotter.runtime import apps, events, tasks, triggers
 
 if TYPE_CHECKING:
@@ -15,31 +16,31 @@ if TYPE_CHECKING:
 class RuntimeApi:
     sql_dir: Path | None = None
 
-    emit = staticmethod(events.emit)
-    list_events = staticmethod(events.list_events)
+    emit = method(events.emit)
+    list_events = method(events.list_events)
 
-    install_app = staticmethod(apps.install_app)
-    list_apps = staticmethod(apps.list_apps)
-    enable_app = staticmethod(apps.enable_app)
-    disable_app = staticmethod(apps.disable_app)
-    pause_app = staticmethod(apps.pause_app)
-    resume_app = staticmethod(apps.resume_app)
-    uninstall_app = staticmethod(apps.uninstall_app)
+    install_app = method(apps.install_app)
+    list_apps = method(apps.list_apps)
+    enable_app = method(apps.enable_app)
+    disable_app = method(apps.disable_app)
+    pause_app = method(apps.pause_app)
+    resume_app = method(apps.resume_app)
+    uninstall_app = method(apps.uninstall_app)
 
-    register_trigger = staticmethod(triggers.register_trigger)
-    unregister_trigger = staticmethod(triggers.unregister_trigger)
-    list_triggers = staticmethod(triggers.list_triggers)
-    invoke_user_action = staticmethod(triggers.invoke_user_action)
+    register_trigger = method(triggers.register_trigger)
+    unregister_trigger = method(triggers.unregister_trigger)
+    list_triggers = method(triggers.list_triggers)
+    invoke_user_action = method(triggers.invoke_user_action)
 
-    enqueue = staticmethod(tasks.enqueue)
-    enqueue_many = staticmethod(tasks.enqueue_many)
-    get_task = staticmethod(tasks.get_task)
-    list_tasks = staticmethod(tasks.list_tasks)
-    task_backlog = staticmethod(tasks.task_backlog)
-    retry_task = staticmethod(tasks.retry_task)
-    retry_tasks = staticmethod(tasks.retry_tasks)
-    cancel_task = staticmethod(tasks.cancel_task)
-    watch_tasks = staticmethod(tasks.watch_tasks)
+    enqueue = method(tasks.enqueue)
+    enqueue_many = method(tasks.enqueue_many)
+    get_task = method(tasks.get_task)
+    list_tasks = method(tasks.list_tasks)
+    task_backlog = method(tasks.task_backlog)
+    retry_task = method(tasks.retry_task)
+    retry_tasks = method(tasks.retry_tasks)
+    cancel_task = method(tasks.cancel_task)
+    watch_tasks = method(tasks.watch_tasks)
 
     def worker(
         self,

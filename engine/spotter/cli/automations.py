@@ -114,6 +114,14 @@ def preview(file: BinaryIO, now: datetime | None, as_json: bool) -> None:
     )
 
 
+@automations.command()
+@click.option("--json", is_flag=True, hidden=True, expose_value=False)
+@target.target_options
+def schema() -> None:
+    """Print the JSON Schema of a settings file. With a DSN, it has that database's types."""
+    print_json(target.spotter().settings_schema(target.given_dsn() and target.connection()))
+
+
 def _with_paths(result: dict[str, Any]) -> dict[str, Any]:
     return {**result, "warnings": [warning.as_json() for warning in result["warnings"]]}
 

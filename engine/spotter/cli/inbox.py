@@ -43,9 +43,10 @@ def inbox() -> None:
 def list_(status: str, limit: int | None, as_json: bool, **filters: Any) -> None:
     """List items, the most urgent first."""
     from spotter.coaching.inbox.listing import STATUSES, list_items
+    from spotter.runtime.calls import run
 
     statuses = STATUSES if status == "all" else status
-    items = list_items(target.connection(), statuses=statuses, limit=limit, **filters)
+    items = run(target.connection(), list_items(statuses=statuses, limit=limit, **filters))
     print_rows(items, COLUMNS, as_json, limit)
 
 

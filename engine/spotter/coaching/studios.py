@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from spotter.arguments import OneOrMany, texts_or_all
 from spotter.coaching.library.catalogue import TriggerType, as_parameter
 from spotter.coaching.selection import Selection
 from spotter.coaching.transaction import Transaction
@@ -18,19 +19,15 @@ class EnabledType(NamedTuple):
     messages: bool = True
 
 
-def as_text(ids: Iterable[object] | None) -> list[str] | None:
-    return None if ids is None else [str(id) for id in ids]
-
-
-def find_studios(tx: Transaction, named: Iterable[object] | None) -> dict[str, bool]:
+def find_studios(tx: Transaction, named: OneOrMany | None) -> dict[str, bool]:
     """Whether each of the named studios, or of all, is live. An unknown one is left out."""
-    return dict(tx.query("coaching/studios#find").rows(studio_ids=as_text(named)))
+    return dict(tx.query("coaching/studios#find").rows(studio_ids=texts_or_all(named)))
 
 
-def live_studios(tx: Transaction, named: Sequence[object] | None = None) -> list[str]:
+def live_studios(tx: Transaction, named: OneOrMany | None = None) -> list[str]:
     """The live ones of the named studios, or all. A name that is no studio is an error."""
     found = find_studios(tx, named)
-    if unknown := set(as_text(named) or ()) - found.keys():
+    if unknown := set(texts_or_all(named) or ()) - found.keys():
         raise NotFound(f"there is no studio {min(unknown)!r}")
     return [studio for studio, live in found.items() if live]
 

@@ -24,9 +24,9 @@ from spotter.coaching.query import Query
 from spotter.coaching.selection import Selection
 from spotter.coaching.source_locks import Readable, SourceEmptied, SourceLocked, SourceLocks
 from spotter.db import schema
-from spotter.db.connection import Connection, atomic, commits_at_once, deadline
+from spotter.db.connection import Connection, atomic, commits_at_once, deadline, describe
 from spotter.db.engine_connection import EngineConnection
-from spotter.db.faults import PassingFault, is_passing
+from spotter.db.faults import MissingPrivilege, PassingFault, is_passing
 from spotter.db.templates import sql
 from spotter.environment import statement_timeout
 
@@ -113,6 +113,8 @@ class Transaction:
             found = enter.statement.row(conn, settings=json.dumps(settings), own=own)
         except (psycopg.errors.UndefinedTable, psycopg.errors.UndefinedFunction):
             raise _OtherSchema("the database's Spotter schema is for another version") from None
+        except psycopg.errors.InsufficientPrivilege as error:
+            raise MissingPrivilege(describe(error), conn.info.user) from None
         installation = found.installation and SimpleNamespace(**found.installation)
         if installed:
             schema.require_match(installation)

@@ -2,10 +2,10 @@
 
 import json
 import mimetypes
-from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from spotter.arguments import OneOrMany, texts
 from spotter.core_tasks.common import check_stopping, require_id, retrying, text_field
 from spotter.core_tasks.locations import checked_url, storage_at
 from spotter.core_tasks.storage import (
@@ -63,11 +63,11 @@ def list_folders(conn: Connection) -> list[dict[str, Any]]:
     return [row._asdict() for row in sql("core_tasks/folders#list").rows(conn)]
 
 
-def add_members(conn: Connection, folder_id: str, user_ids: Sequence[str]) -> None:
+def add_members(conn: Connection, folder_id: str, user_ids: OneOrMany) -> None:
     _change_members("add_members", conn, folder_id, user_ids)
 
 
-def remove_members(conn: Connection, folder_id: str, user_ids: Sequence[str]) -> None:
+def remove_members(conn: Connection, folder_id: str, user_ids: OneOrMany) -> None:
     _change_members("remove_members", conn, folder_id, user_ids)
 
 
@@ -166,10 +166,11 @@ def _folder(conn: Connection, folder_id: str) -> Any:
     return folder
 
 
-def _change_members(change: str, conn: Connection, folder_id: str, user_ids: Sequence[str]) -> None:
+def _change_members(change: str, conn: Connection, folder_id: str, user_ids: OneOrMany) -> None:
     _folder(conn, folder_id)
+    user_ids = texts(user_ids)
     require_users(conn, user_ids)
-    sql(f"core_tasks/folders#{change}").run(conn, folder_id=folder_id, user_ids=list(user_ids))
+    sql(f"core_tasks/folders#{change}").run(conn, folder_id=folder_id, user_ids=user_ids)
 
 
 @cache

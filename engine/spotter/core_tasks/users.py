@@ -75,8 +75,6 @@ def list_users(conn: Connection, *, after: str = "", limit: int = 50) -> list[di
 
 
 def require_users(conn: Connection, user_ids: Sequence[str]) -> None:
-    if isinstance(user_ids, str):
-        raise InvalidInput("give a list of user ids")
     for user_id in user_ids:
         require_id(user_id, "user")
     if unknown := sql("core_tasks/users#unknown").value(conn, ids=list(user_ids)):

@@ -1,9 +1,11 @@
 """Opening the engine's own connections, and working safely on a caller's."""
 
+import asyncio
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
@@ -15,12 +17,14 @@ from spotter.environment import database_timeout
 from spotter.errors import SpotterError
 
 Connection = psycopg.Connection[Any]
+AsyncConnection = psycopg.AsyncConnection[Any]
 
 BULK_SECONDS = 6 * 3600
 """The deadline for a statement whose time grows with the data, as in a migration or an import."""
 
 # libpq would read the rest of such a password as a host or port, and quote it in its error.
 _UNESCAPED_PASSWORD = re.compile(r"postgres(ql)?://[^/@:]*:(?!\d*(/|\?|,|$))[^@]*[/@][^?]*@")
+_turns: WeakKeyDictionary[AsyncConnection, asyncio.Lock] = WeakKeyDictionary()
 
 
 class Unreachable(PassingFault):
@@ -63,7 +67,7 @@ def describe(error: BaseException) -> str:
     return error.diag.message_primary or str(error).strip().partition("\n")[0]
 
 
-def commits_at_once(conn: Connection) -> bool:
+def commits_at_once(conn: Connection | AsyncConnection) -> bool:
     """Whether the next statement would be a transaction of its own."""
     return conn.autocommit and conn.pgconn.transaction_status == TransactionStatus.IDLE
 
@@ -88,6 +92,24 @@ def atomic(conn: Connection) -> Iterator[None]:
             conn.execute("RELEASE spotter", prepare=False)
         raise
     conn.execute("RELEASE spotter", prepare=False)
+
+
+@asynccontextmanager
+async def atomic_async(conn: AsyncConnection) -> AsyncIterator[None]:
+    """`atomic`. Tasks that share a connection take turns, or one could roll back another's work."""
+    async with _turns.setdefault(conn, asyncio.Lock()):
+        if commits_at_once(conn):
+            async with conn.transaction():
+                yield
+            return
+        await conn.execute("SAVEPOINT spotter", prepare=False)
+        try:
+            yield
+        except BaseException:
+            if not conn.closed:
+                await conn.execute("ROLLBACK TO spotter; RELEASE spotter", prepare=False)
+            raise
+        await conn.execute("RELEASE spotter", prepare=False)
 
 
 def _parameters(dsn: str) -> dict[str, Any]:

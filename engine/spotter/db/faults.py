@@ -1,5 +1,7 @@
 """Sorting errors into passing ones, which the same work gets past later, and lasting ones."""
 
+import shlex
+
 import psycopg
 
 from spotter.errors import SpotterError
@@ -21,6 +23,18 @@ _PASSING_STATES = (
 
 class PassingFault(SpotterError):
     """Nothing is wrong with the work itself: it can be done once this is over."""
+
+
+class MissingPrivilege(SpotterError):
+    def __init__(self, cause: str, role: str) -> None:
+        super().__init__(cause, role)
+
+    def __str__(self) -> str:
+        cause, role = self.args
+        return (
+            f"{cause}. For the whole Python API, run `spotter grant {shlex.quote(role)} python`, "
+            "and let the role select from the tables that the sources read"
+        )
 
 
 def is_passing(error: BaseException) -> bool:

@@ -11,6 +11,12 @@ from spotter.db.connection import Connection, atomic
 from spotter.db.faults import PassingFault
 from spotter.db.templates import SQL_ROOT, sql
 
+NOT_INSTALLED = (
+    psycopg.errors.InvalidSchemaName,
+    psycopg.errors.UndefinedFunction,
+    psycopg.errors.UndefinedTable,
+)
+
 
 class SchemaMismatch(PassingFault):
     """The database was migrated for other code, or not at all."""

@@ -4,11 +4,11 @@ from typing import Any
 
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
-from spotter.runtime.payloads import encode_data, refusals
+from spotter.runtime.calls import Call, ask, blocking
+from spotter.runtime.payloads import encode_data
 
 
-def emit(
-    conn: Connection,
+def emitting(
     emitter: str,
     identifier: str,
     data: dict[str, Any] | None = None,
@@ -16,20 +16,22 @@ def emit(
     target_user_id: str | None = None,
     target_location_folder_id: str | None = None,
     target_location_object_key: str | None = None,
-) -> int | None:
+) -> Call[int | None]:
     """Returns the event's id, or None for a core event that is written only for subscribers."""
-    text = encode_data(data)
-    with refusals(conn):
-        event_id: int | None = sql("runtime/events#emit").value(
-            conn,
-            emitter=emitter,
-            identifier=identifier,
-            data=text,
-            user_id=target_user_id,
-            folder_id=target_location_folder_id,
-            object_key=target_location_object_key,
-        )
+    [row] = yield from ask(
+        sql("runtime/events#emit"),
+        emitter=emitter,
+        identifier=identifier,
+        data=encode_data(data),
+        user_id=target_user_id,
+        folder_id=target_location_folder_id,
+        object_key=target_location_object_key,
+    )
+    event_id: int | None = row["emit"]
     return event_id
+
+
+emit = blocking(emitting)
 
 
 def list_events(

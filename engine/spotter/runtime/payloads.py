@@ -80,9 +80,15 @@ def timestamp(moment: datetime) -> str:
 @contextmanager
 def refusals(conn: Connection, statements: int = 1) -> Iterator[None]:
     """Turn the database's refusal into our error, leaving the caller's transaction usable."""
+    alone = commits_at_once(conn) and statements == 1
+    with as_our_errors(), nullcontext() if alone else atomic(conn):
+        yield
+
+
+@contextmanager
+def as_our_errors() -> Iterator[None]:
     try:
-        with nullcontext() if commits_at_once(conn) and statements == 1 else atomic(conn):
-            yield
+        yield
     except psycopg.errors.NoDataFound as error:
         raise NotFound(describe(error)) from None
     except psycopg.DataError as error:

@@ -12,7 +12,8 @@ import psycopg
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.errors import InvalidInput, NotFound
-from spotter.runtime.payloads import batches, dumps, encode_data, refusals
+from spotter.runtime.calls import Call, Request, blocking
+from spotter.runtime.payloads import batches, dumps, encode_data
 from spotter.runtime.reactions import INVALID_DATA, as_list
 
 STATUSES = ("queued", "running", "succeeded", "failed", "cancelled")
@@ -22,8 +23,7 @@ Chain = list[dict[str, Any]] | None
 _WATCH_INTERVAL = 0.05
 
 
-def enqueue(
-    conn: Connection,
+def enqueuing(
     app: str,
     task: str,
     data: dict[str, Any] | None = None,
@@ -32,10 +32,9 @@ def enqueue(
     idempotency_key: str | None = None,
     on_complete: Chain = None,
     on_progress: Chain = None,
-) -> int:
+) -> Call[int]:
     """Returns the task's id, which is an earlier task's if the key was used before."""
-    return enqueue_many(
-        conn,
+    [id] = yield from enqueuing_many(
         app,
         task,
         [data],
@@ -43,11 +42,11 @@ def enqueue(
         idempotency_keys=None if idempotency_key is None else [idempotency_key],
         on_complete=on_complete,
         on_progress=on_progress,
-    )[0]
+    )
+    return id
 
 
-def enqueue_many(
-    conn: Connection,
+def enqueuing_many(
     app: str,
     task: str,
     data: Iterable[dict[str, Any] | None],
@@ -56,7 +55,7 @@ def enqueue_many(
     idempotency_keys: Sequence[str | None] | None = None,
     on_complete: Chain = None,
     on_progress: Chain = None,
-) -> list[int]:
+) -> Call[list[int]]:
     """One task for each item of `data`, all or none. Returns their ids in order."""
     texts = [encode_data(item) for item in data]
     keys = None if idempotency_keys is None else list(idempotency_keys)
@@ -65,21 +64,24 @@ def enqueue_many(
     chains = {
         name: dumps(chain) for name, chain in checked_chains(on_complete, on_progress).items()
     }
-    parts = list(batches(texts))
-    ids: list[int] = []
-    with refusals(conn, statements=len(parts)):
-        for part in parts:
-            ids += sql("runtime/tasks#enqueue").value(
-                conn,
-                app=app,
-                task=task,
-                data=as_list(part),
-                delay=as_interval(delay),
-                idempotency_keys=keys and keys[len(ids) : len(ids) + len(part)],
-                on_complete=chains.get("onComplete"),
-                on_progress=chains.get("onProgress"),
-            )
-    return ids
+    shared = {
+        "app": app,
+        "task": task,
+        "delay": as_interval(delay),
+        "on_complete": chains.get("onComplete"),
+        "on_progress": chains.get("onProgress"),
+    }
+    requests, start = [], 0
+    for part in batches(texts):
+        own = {"data": as_list(part), "idempotency_keys": keys and keys[start : start + len(part)]}
+        requests.append(Request(sql("runtime/tasks#enqueue"), shared | own))
+        start += len(part)
+    rows = yield requests
+    return [id for row in rows for id in row["enqueue_many"]]
+
+
+enqueue = blocking(enqueuing)
+enqueue_many = blocking(enqueuing_many)
 
 
 def get_task(conn: Connection, task_id: int) -> dict[str, Any]:

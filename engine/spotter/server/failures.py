@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Any
 
-import psycopg
 from fastapi import Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
@@ -15,7 +14,8 @@ from starlette.exceptions import HTTPException
 from spotter.coaching.transaction import StudioBusy
 from spotter.db.connection import describe
 from spotter.db.faults import is_passing
-from spotter.errors import InvalidInput, NotFound, Problem
+from spotter.db.schema import NOT_INSTALLED
+from spotter.errors import Conflict, InvalidInput, NotFound, Problem
 from spotter.runtime.payloads import storable
 from spotter.runtime.worker.logs import Troubles
 from spotter.server.tokens import BadToken
@@ -27,11 +27,6 @@ PROBLEM_JSON = "application/problem+json"
 TRY_AGAIN = {"Retry-After": "1"}
 _MOST_MISTAKES = 50
 _LONGEST_TEXT = 2000
-_NOT_INSTALLED = (
-    psycopg.errors.InvalidSchemaName,
-    psycopg.errors.UndefinedFunction,
-    psycopg.errors.UndefinedTable,
-)
 _troubles = Troubles()
 
 
@@ -91,6 +86,8 @@ def failure_for(error: Exception) -> Failure:
             return Failure(401, str(error), headers={"WWW-Authenticate": "Bearer"}, cause=error)
         case NotFound():
             return Failure(404, str(error))
+        case Conflict():
+            return Failure(412, str(error))
         case InvalidInput():
             return Failure(422, error.summary, error.problems)
         case RequestValidationError():
@@ -99,7 +96,7 @@ def failure_for(error: Exception) -> Failure:
             return Failure(error.status_code, error.detail, headers=error.headers or {})
         case StudioBusy():
             return Failure(503, "the studio is busy: try again", headers=TRY_AGAIN)
-    if is_passing(error) or isinstance(error, _NOT_INSTALLED):
+    if is_passing(error) or isinstance(error, NOT_INSTALLED):
         _troubles.note("the database cannot answer", describe(error))
         detail = "the database cannot answer now; the server's log says why"
         return Failure(503, detail, headers=TRY_AGAIN)

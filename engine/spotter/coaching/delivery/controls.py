@@ -3,12 +3,14 @@
 from functools import partial
 from typing import Any
 
-from spotter.coaching.inbox.calls import Row, call
+from spotter.coaching.inbox.calls import call
 from spotter.coaching.inbox.listing import require_known_type
 from spotter.coaching.library.catalogue import canonical
 from spotter.db.connection import BULK_SECONDS, Connection, deadline
+from spotter.db.hosts import HostConnection
 from spotter.db.templates import sql
-from spotter.paging import Order, Page, wrong_filter
+from spotter.paging import Order, Page, Row, wrong_filter
+from spotter.runtime.calls import run
 
 STATUSES = ("pending", "sent", "failed", "dropped")
 _NEWEST_FIRST = Order(place=int)
@@ -19,7 +21,7 @@ class Messages:
 
     def messages(
         self,
-        conn: Connection,
+        conn: HostConnection,
         studio_id: str | None = None,
         *,
         client_id: str | None = None,
@@ -39,7 +41,7 @@ class Messages:
 
     def cancel_messages(
         self,
-        conn: Connection,
+        conn: HostConnection,
         studio_id: str | None = None,
         *,
         type: str | None = None,
@@ -50,7 +52,7 @@ class Messages:
 
     def retry_messages(
         self,
-        conn: Connection,
+        conn: HostConnection,
         studio_id: str | None = None,
         *,
         type: str | None = None,
@@ -61,7 +63,7 @@ class Messages:
 
     def release_messages(
         self,
-        conn: Connection,
+        conn: HostConnection,
         studio_id: str | None = None,
         *,
         type: str | None = None,
@@ -70,17 +72,17 @@ class Messages:
         """Makes due those that are held as part of a surge. Quiet times still apply."""
         return _change(conn, "release", studio_id, type, client_id)
 
-    def pause_messages(self, conn: Connection) -> Row:
+    def pause_messages(self, conn: HostConnection) -> Row:
         """Stops all delivery until `resume_messages`. Returns the `delivery_status`."""
         call(conn, sql("coaching/delivery/routes#pause"), route="messages")
         return self.delivery_status(conn)
 
-    def resume_messages(self, conn: Connection) -> Row:
+    def resume_messages(self, conn: HostConnection) -> Row:
         """Also ends a rest that the receiver asked for. Returns the `delivery_status`."""
         call(conn, sql("coaching/delivery/routes#resume"), route="messages")
         return self.delivery_status(conn)
 
-    def delivery_status(self, conn: Connection) -> Row:
+    def delivery_status(self, conn: HostConnection) -> Row:
         """`paused_at`, and `resting_until` for the receiver's Retry-After. Each may be None."""
         return call(conn, sql("coaching/delivery/routes#status"), route="messages")[0]
 
@@ -101,5 +103,5 @@ def _on_chosen(
     type = None if type is None else canonical(str(type))
     statement = sql(f"coaching/delivery/controls#{name}")
     rows = call(conn, statement, studio_id=studio_id, type=type, client_id=client_id, **values)
-    require_known_type(conn, type, rows)
+    run(conn, require_known_type(type, rows))
     return rows

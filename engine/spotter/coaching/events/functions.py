@@ -22,6 +22,7 @@ from spotter.coaching.tally import Failure, Tallies
 from spotter.coaching.transaction import Database, StudioBusy, Transaction
 from spotter.db import schema
 from spotter.db.connection import Connection
+from spotter.db.hosts import HostConnection
 from spotter.db.templates import sql
 from spotter.documents import require_storable
 from spotter.errors import NotFound, SpotterError
@@ -33,7 +34,7 @@ EVENTS: dict[str, EventKind] = {}
 
 
 class _Method(Protocol):
-    def __call__(self, conn: Connection, studio_id: object, id: object) -> Outcome: ...
+    def __call__(self, conn: HostConnection, studio_id: object, id: object) -> Outcome: ...
 
 
 class _EventFunction(EventKind):
@@ -82,7 +83,7 @@ class EventFunctions:
 
     def raise_event(
         self,
-        conn: Connection,
+        conn: HostConnection,
         studio_id: object,
         type: str,
         client_id: object,

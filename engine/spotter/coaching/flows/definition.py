@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, WithJsonSchema, field_validator
 
 from spotter.coaching.fields import (
     MAX_DAYS,
@@ -24,6 +24,9 @@ from spotter.runtime.expressions import compile_condition
 
 MAX_NODES = 50
 _START = ""
+_ASSIGNMENTS = {
+    "anyOf": [{"enum": ["coach", "owner", None]}, {"type": "array", "items": {"type": "string"}}]
+}
 
 
 class _Step(Document):
@@ -34,7 +37,7 @@ class _Step(Document):
 class TaskNode(_Step):
     type: Literal["task"]
     name: Name | None = None
-    assign: Any = None
+    assign: Annotated[Any, WithJsonSchema(_ASSIGNMENTS)] = None
     assignee_coach_ids: Ids | None = None
 
     @field_validator("assign")

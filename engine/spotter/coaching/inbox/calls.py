@@ -4,17 +4,21 @@ from typing import Any
 
 from spotter.db.connection import Connection
 from spotter.db.statement import Statement
-from spotter.runtime.payloads import refusals
+from spotter.paging import Row
+from spotter.runtime import calls
+from spotter.runtime.calls import Call
 
-Row = dict[str, Any]
 
-
-def call(conn: Connection, statement: Statement, /, **values: Any) -> list[Row]:
-    """A refusal leaves the transaction usable. Hosts may pass integer or UUID keys as they are."""
+def ask(statement: Statement, /, **values: Any) -> Call[list[Row]]:
+    """Hosts may pass integer or UUID keys as they are."""
     ids = {
         name: str(value)
         for name, value in values.items()
         if name in ("studio_id", "client_id", "coach_id", "actor") and value is not None
     }
-    with refusals(conn):
-        return [row._asdict() for row in statement.rows(conn, **values | ids)]
+    return calls.ask(statement, **values | ids)
+
+
+def call(conn: Connection, statement: Statement, /, **values: Any) -> list[Row]:
+    """A refusal leaves the transaction usable."""
+    return calls.run(conn, ask(statement, **values))

@@ -1,50 +1,50 @@
 """Reading the inbox: filters, pages and counts."""
 
-from collections.abc import Iterable
 from datetime import datetime
-from functools import partial
 from typing import Any
 
-from spotter.coaching.inbox.calls import Row, call
+from spotter.arguments import OneOrMany, texts
+from spotter.coaching.inbox.calls import ask
 from spotter.coaching.library.catalogue import canonical
-from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.errors import InvalidInput, Problem, Steps
-from spotter.paging import Order, Page
+from spotter.paging import Order, Page, Row
+from spotter.runtime.calls import Call
 
 STATUSES = ("OPEN", "SNOOZED", "DONE")
 _MOST_URGENT_FIRST = Order(priority=int, created_at=datetime, id=int)
 
 
 def list_items(
-    conn: Connection, *, limit: int | None = None, cursor: str | None = None, **filters: Any
-) -> Page:
-    return _MOST_URGENT_FIRST.page(partial(_query, conn, False, **filters), limit, cursor)
+    *, limit: int | None = None, cursor: str | None = None, **filters: Any
+) -> Call[Page]:
+    rows = yield from _query(counting=False, **filters, **_MOST_URGENT_FIRST.bounds(limit, cursor))
+    return _MOST_URGENT_FIRST.cut(rows, limit)
 
 
-def count_items(conn: Connection, **filters: Any) -> int:
-    return int(_query(conn, counting=True, **filters)[0]["count"])
+def count_items(**filters: Any) -> Call[int]:
+    [row] = yield from _query(counting=True, **filters)
+    return int(row["count"])
 
 
-def _query(
-    conn: Connection, counting: bool, statuses: str | Iterable[str], type: str | None, **values: Any
-) -> list[Row]:
+def _query(counting: bool, statuses: OneOrMany, type: str | None, **values: Any) -> Call[list[Row]]:
     """A filter that is None, the studio's included, lets everything through."""
-    wanted = [str(each).upper() for each in ([statuses] if isinstance(statuses, str) else statuses)]
+    wanted = [status.upper() for status in texts(statuses)]
     for position, status in enumerate(wanted):
         if status not in STATUSES:
             raise _refusal(("statuses", position), f"must be one of {', '.join(STATUSES)}")
     type = None if type is None else canonical(str(type))
     statement = sql("coaching/inbox/inbox#list", live_only="DONE" not in wanted, counting=counting)
-    rows = call(conn, statement, statuses=wanted, type=type, **values)
-    require_known_type(conn, type, rows)
+    rows = yield from ask(statement, statuses=wanted, type=type, **values)
+    yield from require_known_type(type, rows)
     return rows
 
 
-def require_known_type(conn: Connection, type: str | None, found: list[Row]) -> None:
+def require_known_type(type: str | None, found: list[Row]) -> Call[None]:
     """Asked only if nothing was found: a type that has left the catalogue still lists its rows."""
     if type is not None and found in ([], [{"count": 0}]):
-        known = [row["type"] for row in call(conn, sql("coaching/inbox/inbox#types"))]
+        types = yield from ask(sql("coaching/inbox/inbox#types"))
+        known = [row["type"] for row in types]
         if type not in known:
             raise _refusal(
                 ("type",), f"unknown type {type[:70]!r}; the types are {', '.join(known)}"

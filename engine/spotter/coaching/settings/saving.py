@@ -11,11 +11,12 @@ from spotter.coaching.settings.automation import Automation, Key
 from spotter.coaching.settings.parsing import Settings, parse_settings, refuse
 from spotter.coaching.settings.rows import RemovedBlocks, SettingsRows
 from spotter.coaching.settings.stored import stored_automations
+from spotter.coaching.settings.versions import require_version
 from spotter.coaching.settings.warnings import Warnings
 from spotter.coaching.studios import find_studios
 from spotter.coaching.tally import Tally
 from spotter.coaching.transaction import Database, Transaction
-from spotter.errors import InvalidInput, NotFound, Problem
+from spotter.errors import NotFound, Problem
 
 _STUDIOS_PER_STATEMENT = 200
 
@@ -63,7 +64,7 @@ class Change:
             yield self.rows(studios[start : start + _STUDIOS_PER_STATEMENT])
 
 
-def save(db: Database, document: Any) -> Saved:
+def save(db: Database, document: Any, if_version: str | None = None) -> Saved:
     """Save all or none."""
 
     def stored_in(studio_ids: Collection[str]) -> Mapping[Key, Automation]:
@@ -79,14 +80,15 @@ def save(db: Database, document: Any) -> Saved:
     with db.writing() as tx:
         tx.wait_for([*OWNER_SOURCES, *warnings.sources], studio_ids, types)
         tx.require(OWNER_SOURCES)
+        require_version(tx, (each.key for each in settings.values()), if_version)
         tally = _replace(tx, check_change(tx, settings), keep=True)
         return Saved(len(settings), tally.closed, tally.reassigned, warnings.complete(tx))
 
 
-def delete(db: Database, studio_id: str, types: Sequence[str] | None) -> Deleted:
+def delete(
+    db: Database, studio_id: str, types: Sequence[str] | None, if_version: str | None = None
+) -> Deleted:
     """Return a studio to the defaults of some types, or of all."""
-    if isinstance(types, str):
-        raise InvalidInput("give a list of types")
     with db.writing() as tx:
         library = tx.library
         chosen = library.catalogue if types is None else {library.trigger(t).type for t in types}
@@ -95,6 +97,7 @@ def delete(db: Database, studio_id: str, types: Sequence[str] | None) -> Deleted
         stored = stored_automations(tx, [studio_id])
         if not stored and not find_studios(tx, [studio_id]):
             raise NotFound(f"there is no studio {studio_id!r}")
+        require_version(tx, ((studio_id, type) for type in chosen), if_version)
         # An automation with no fields stands for the defaults.
         defaults = [
             Automation.model_validate({"studioId": studio_id, "type": type})

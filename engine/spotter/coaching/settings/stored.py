@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from spotter.arguments import OneOrMany, texts_or_all
 from spotter.coaching.library.catalogue import as_parameter
 from spotter.coaching.selection import Selection
 from spotter.coaching.settings.automation import Automation, Key
-from spotter.coaching.studios import as_text, find_studios, live_studios
+from spotter.coaching.studios import find_studios, live_studios
 from spotter.coaching.transaction import Transaction
 
 
@@ -17,7 +18,7 @@ def stored_automations(tx: Transaction, studio_ids: Iterable[str]) -> dict[Key, 
     }
 
 
-def export(tx: Transaction, studio_ids: list[str] | None, warn: Callable[[str], None]) -> list[Any]:
+def export(tx: Transaction, studio_ids: OneOrMany | None, warn: Callable[[str], None]) -> list[Any]:
     """What was written, less what a save would refuse because its studio or its type is gone."""
     tx.wait_for(["studios"])
     tx.require(["studios"])
@@ -36,7 +37,7 @@ def export(tx: Transaction, studio_ids: list[str] | None, warn: Callable[[str], 
     ]
 
 
-def effective(tx: Transaction, studio_ids: list[str] | None = None) -> list[dict[str, Any]]:
+def effective(tx: Transaction, studio_ids: OneOrMany | None = None) -> list[dict[str, Any]]:
     """What is in force: a row for each block, with every default filled in."""
     tx.wait_for(["studios"])
     studios = Selection(live_studios(tx, studio_ids))
@@ -47,5 +48,7 @@ def effective(tx: Transaction, studio_ids: list[str] | None = None) -> list[dict
     ]
 
 
-def _documents(tx: Transaction, studio_ids: Iterable[str] | None) -> list[Any]:
-    return tx.query("coaching/settings/settings#documents").rows(studio_ids=as_text(studio_ids))
+def _documents(tx: Transaction, studio_ids: OneOrMany | None) -> list[Any]:
+    return tx.query("coaching/settings/settings#documents").rows(
+        studio_ids=texts_or_all(studio_ids)
+    )

@@ -13,12 +13,13 @@ from typing import Any
 
 import psycopg
 
+from spotter.arguments import texts_or_all
 from spotter.coaching.library import Library
 from spotter.coaching.limits import Timeouts
 from spotter.coaching.lookout import lookout
 from spotter.coaching.narrowing import TooSlow
 from spotter.coaching.selection import Selection
-from spotter.coaching.studios import as_text, live_studios
+from spotter.coaching.studios import live_studios
 from spotter.coaching.sweep.batch import Batch
 from spotter.coaching.sweep.batches import TRAINEES_PER_BATCH, plan_jobs
 from spotter.coaching.sweep.jobs import Job, Jobs
@@ -161,7 +162,7 @@ class Sweep:
     def _gone_studios(self, tx: Transaction, live: list[str]) -> list[str]:
         """Those that are deleted or missing, and still have something to end."""
         holding = {id for (id,) in tx.query("coaching/sweep/sweep#studios_with_live_work").run()}
-        named = as_text(self.options.studio_ids)
+        named = texts_or_all(self.options.studio_ids)
         return sorted(holding.intersection(named or holding).difference(live))
 
     def _studios_of_trainee(self, tx: Transaction, studios: list[str], client_id: str) -> list[str]:
