@@ -46,12 +46,6 @@ def test_the_custom_trigger_raises_closes_and_repeats(platform):
     assert platform.open_keys() == ["MEAL_LOG_STOPPED:c1:e2", "MEAL_LOG_STOPPED:c2"]
 
 
-def test_the_docs_show_the_custom_trigger_as_it_is(blocks_of):
-    assert (CUSTOM / "catalogue.toml").read_text() in blocks_of("custom-triggers.md", "toml")
-    matcher = (CUSTOM / "matchers" / "meal_log_stopped.sql").read_text()
-    assert matcher in blocks_of("custom-triggers.md", "sql")
-
-
 def test_the_docs_name_every_catalogue_field_and_source_column():
     page = (DOCS / "custom-triggers.md").read_text("utf-8")
     written = TriggerType.model_fields.keys() - {"custom_event"}

@@ -1,370 +1,70 @@
-"""Each rule at its boundaries. A case is one trainee; all of a type's cases share one sweep."""
+"""The shipped matchers in real sweeps. Their tables of cases are the rule tests in sql/tests."""
 
-from dataclasses import dataclass, field
+import json
+from collections import Counter, defaultdict
 from datetime import UTC, date, datetime
-from decimal import Decimal
 
 import pytest
 
+from spotter.coaching.library import Library
+from spotter.coaching.transaction import Database
 from spotter.db.connection import connect
-from tests.support.platform import NOW, Platform, ago, ahead
+from spotter.tuning.rule_tests.comparing import expects_match
+from spotter.tuning.rule_tests.running import Suite
+from tests.support.platform import NOW, ago, ahead
 
-
-@dataclass
-class Case:
-    type: str
-    name: str
-    matches: bool
-    rows: list = field(default_factory=list)
-    client: dict = field(default_factory=dict)
-    settings: dict = field(default_factory=dict)
-    studio: dict = field(default_factory=dict)
+SHIPPED = Library.load(None)
 
 
 def at(text):
     return datetime.fromisoformat(text).replace(tzinfo=UTC)
 
 
-def plan(**columns):
-    return "subscriptions", columns
-
-
-def training(**columns):
-    return "programs", columns
-
-
-def diet(*kcal, **columns):
-    targets = [None if value is None else Decimal(value) for value in kcal]
-    return "programs", {"type": "NUTRITION", "daily_kcal": targets, **columns}
-
-
-def meal(calories, time="2026-06-09T10:00"):
-    return "meal_logs", {"calories": calories and Decimal(calories), "consumed_at": at(time)}
-
-
-def workout(time, label=None):
-    return "workout_logs", {
-        "completed_at": at(time) if isinstance(time, str) else time,
-        "label": label,
-    }
-
-
-def video(**columns):
-    return "technique_videos", columns
-
-
-def cardio(minutes=100, per="WEEK", weekly=2, **columns):
-    return training(cardio_minutes=minutes, cardio_per=per, workouts_per_week=weekly, **columns)
-
-
-def trained(usual, recent):
-    """So many workouts in the 8 weeks that ended a fortnight ago, and so many since."""
-    return [workout(ago(30))] * usual + [workout(ago(3))] * recent
-
-
-AWAY = {"last_seen_at": ago(30)}
-ONE_PLAN = {"planIds": ["p1"]}
-BANDS = {"thresholdByFrequency": {"low": 10, "medium": 5, "high": 3}}
-OLD_PROGRAM = training(updated_at=ago(7))
-EMPTY_DAYS = {"countEmptyDays": True}
-MONDAY = "2026-06-01T10:00"
-
-CASES = {
-    "INACTIVE": [
-        ("at the cutoff", True, [], {"last_seen_at": ago(7)}),
-        ("just after the cutoff", False, [], {"last_seen_at": ago(7, microseconds=-1)}),
-        ("never seen, old", True, [], {"last_seen_at": None, "created_at": ago(7)}),
-        ("never seen, new", False, [], {"last_seen_at": None, "created_at": ago(6)}),
-        (
-            "hours",
-            True,
-            [],
-            {"last_seen_at": ago(2)},
-            {"thresholdValue": 48, "thresholdUnit": "HOURS"},
-        ),
-        (
-            "minutes",
-            False,
-            [],
-            {"last_seen_at": ago(minutes=89)},
-            {"thresholdValue": 90, "thresholdUnit": "minutes"},
-        ),
-        ("frozen", False, [], {**AWAY, "status": "FROZEN"}),
-        ("empty status", False, [], {**AWAY, "status": ""}),
-        ("deleted", False, [], {**AWAY, "deleted_at": NOW}),
-        ("deleted studio", False, [], AWAY, {}, {"deleted_at": NOW}),
-        ("disabled", False, [], AWAY, {"enabled": False}),
-        ("plan starts now", True, [plan(starts_at=NOW)], AWAY, ONE_PLAN),
-        ("plan not started", False, [plan(starts_at=ahead(seconds=1))], AWAY, ONE_PLAN),
-        ("plan ends now", False, [plan(ends_at=NOW)], AWAY, ONE_PLAN),
-        ("plan not active", False, [plan(status="PAUSED")], AWAY, ONE_PLAN),
-        ("another plan", False, [plan(plan_id="p2")], AWAY, ONE_PLAN),
-        ("seen at minus infinity", True, [], {"last_seen_at": "-infinity"}),
-        ("seen at infinity", False, [], {"last_seen_at": "infinity"}),
-    ],
-    "NO_WORKOUT": [
-        ("never", True, [OLD_PROGRAM]),
-        ("never, with a new program", False, [training(updated_at=ago(7, seconds=-1))]),
-        ("never, a week into a plan", True, [OLD_PROGRAM, plan(starts_at=ago(7))]),
-        ("never, with a new plan", False, [OLD_PROGRAM, plan(starts_at=ago(7, seconds=-1))]),
-        ("never, with a renewal", True, [OLD_PROGRAM, plan(), plan(starts_at=NOW)]),
-        ("never, back for more", False, [OLD_PROGRAM, plan(status="ENDED"), plan(starts_at=NOW)]),
-        ("never, in a band", True, [training(workouts_per_week=5, updated_at=ago(3))], {}, BANDS),
-        ("once, with a new plan", True, [training(), plan(starts_at=NOW), workout(ago(9))]),
-        ("no program", False, [diet(2000)]),
-        ("archived program", False, [training(status="ARCHIVED", updated_at=ago(9))]),
-        ("at the cutoff", True, [training(), workout(ago(7))]),
-        (
-            "just after the cutoff",
-            False,
-            [training(), workout(ago(7, seconds=-1)), workout(ago(20))],
-        ),
-        ("started but not completed", True, [OLD_PROGRAM, workout(None)]),
-        ("new trainee", False, [OLD_PROGRAM], {"created_at": ago(6)}),
-        ("low band", False, [training(workouts_per_week=2), workout(ago(9))], {}, BANDS),
-        ("medium band from 3", True, [training(workouts_per_week=3), workout(ago(5))], {}, BANDS),
-        ("medium band to 4", False, [training(workouts_per_week=4), workout(ago(4))], {}, BANDS),
-        ("high band", True, [training(workouts_per_week=5), workout(ago(3))], {}, BANDS),
-        ("no frequency", True, [training(), workout(ago(7))], {}, BANDS),
-        (
-            "band not set",
-            False,
-            [training(workouts_per_week=1), workout(ago(6))],
-            {},
-            {"thresholdByFrequency": {"high": 1}},
-        ),
-        (
-            "tie goes to the greatest id",
-            True,
-            [
-                training(id="a", workouts_per_week=1),
-                training(id="b", workouts_per_week=5),
-                workout(ago(4)),
-            ],
-            {},
-            BANDS,
-        ),
-    ],
-    "PLAN_EXPIRING": [
-        ("at the horizon", True, [plan(ends_at=ahead(7))]),
-        ("past the horizon", False, [plan(ends_at=ahead(7, seconds=1))]),
-        ("ends now", False, [plan(ends_at=NOW)]),
-        ("renewed", False, [plan(ends_at=ahead(2)), plan(starts_at=ahead(2), ends_at=ahead(60))]),
-        (
-            "renewal cancelled",
-            True,
-            [plan(ends_at=ahead(2)), plan(status="CANCELLED", ends_at=ahead(60))],
-        ),
-        ("also open-ended", False, [plan(ends_at=ahead(2)), plan()]),
-        ("no subscription", False),
-    ],
-    "TRAINING_PLAN_STALE": [
-        ("at the cutoff", True, [training(updated_at=ago(28))]),
-        ("just after the cutoff", False, [training(updated_at=ago(28, seconds=-1))]),
-        ("a newer program", False, [training(updated_at=ago(90)), training()]),
-        ("a newer draft", True, [training(updated_at=ago(90)), training(status="DRAFT")]),
-        ("only the diet is old", False, [training(), diet(2000, updated_at=ago(90))]),
-    ],
-    "NUTRITION_PLAN_STALE": [
-        ("at the cutoff", True, [diet(2000, updated_at=ago(28))]),
-        ("just after the cutoff", False, [diet(2000, updated_at=ago(28, seconds=-1))]),
-        ("no program", False, [training(updated_at=ago(90))]),
-    ],
-    "TECHNIQUE_VIDEO": [
-        ("sent now", True, [video()]),
-        ("reviewed", False, [video(status="REVIEWED")]),
-        ("frozen trainee", True, [video()], {"status": "FROZEN"}),
-        ("deleted trainee", False, [video()], {"deleted_at": NOW}),
-        ("plans do not apply", True, [video()], {}, ONE_PLAN),
-        ("too recent", False, [video(created_at=ago(1))], {}, {"thresholdValue": 2}),
-    ],
-    "MILESTONE": [
-        ("today", True, [], {"birth_date": date(1990, 6, 10)}),
-        ("tomorrow", False, [], {"birth_date": date(1990, 6, 11)}),
-        (
-            "still yesterday there",
-            True,
-            [],
-            {"birth_date": date(1990, 6, 9), "timezone": "Pacific/Honolulu"},
-        ),
-        (
-            "the studio's zone",
-            False,
-            [],
-            {"birth_date": date(1990, 6, 10)},
-            {},
-            {"timezone": "Pacific/Honolulu"},
-        ),
-        ("a new zone name", True, [], {"birth_date": date(1990, 6, 10), "timezone": "Europe/Kyiv"}),
-        (
-            "an old zone name",
-            True,
-            [],
-            {"birth_date": date(1990, 6, 10), "timezone": "Asia/Calcutta"},
-        ),
-        (
-            "no such zone",
-            True,
-            [],
-            {"birth_date": date(1990, 6, 9), "timezone": "Mars/Phobos"},
-            {},
-            {"timezone": "Pacific/Honolulu"},
-        ),
-        ("no zone at all", True, [], {"birth_date": date(1990, 6, 10)}, {}, {"timezone": "Foo11"}),
-        ("no birth date", False),
-        ("born at infinity", False, [], {"birth_date": "infinity"}),
-    ],
-    "CALORIE_UNDER": [
-        ("exactly 20%", True, [diet(2000), meal(1000), meal(600)]),
-        ("19.9995%", False, [diet(2000), meal("1600.01")]),
-        ("no logs", False, [diet(2000)]),
-        ("no logs, counted", True, [diet(2000)], {}, EMPTY_DAYS),
-        ("joined as the day began", True, [diet(9), meal(1)], {"created_at": ago(hours=36)}),
-        ("joined within the day", False, [diet(9), meal(1)], {"created_at": ago(hours=35)}),
-        ("a file", False, [diet(2000, is_file=True), meal(1)], {}, EMPTY_DAYS),
-        ("no target", False, [diet(0), meal(1)]),
-        ("Tuesday's target", True, [diet(1, 1, 2000, 1, 1, 1, 1), meal(1000)]),
-        ("no target on Tuesday", False, [diet(9, 9, None, 9, 9, 9, 9), meal(1)]),
-        ("three targets", False, [diet(2000, 2000, 2000), meal(1)]),
-        ("a NaN target", False, [diet("NaN"), meal(1)]),
-        ("first moment of the day", False, [diet(2000), meal(1), meal(2000, "2026-06-08T21:00")]),
-        ("the day before", True, [diet(2000), meal(1), meal(2000, "2026-06-08T20:59:59")]),
-        ("first moment of today", True, [diet(2000), meal(1), meal(2000, "2026-06-09T21:00")]),
-        (
-            "UTC+3 is not a zone",
-            False,
-            [diet(2000), meal(1), meal(2000, "2026-06-08T22:00")],
-            {"timezone": "UTC+3"},
-        ),
-        (
-            "CET keeps summer time",
-            False,
-            [diet(2000), meal(1), meal(2000, "2026-06-08T22:30")],
-            {"timezone": "CET"},
-        ),
-    ],
-    "CALORIE_OVER": [
-        ("exactly 20%", True, [diet(2000), meal(2400), meal(None)]),
-        ("just under 20%", False, [diet(2000), meal("2399.99")]),
-        ("no logs", False, [diet(2000)]),
-        ("NaN and infinite meals", False, [diet(2000), meal("NaN"), meal("Infinity")]),
-        ("its own threshold", True, [diet(2000), meal(2010)], {}, {"thresholdValue": 0.5}),
-    ],
-    "AEROBIC_MISSED": [
-        ("half done", True, [cardio(), workout(MONDAY)]),
-        ("all done", False, [cardio(), workout(MONDAY), workout(MONDAY)]),
-        ("exactly 30% short", True, [cardio(cardio_by_label={"A": 70}), workout(MONDAY, "A")]),
-        ("29% short", False, [cardio(cardio_by_label={"A": 71}), workout(MONDAY, "A")]),
-        (
-            "a label worth 0",
-            True,
-            [cardio(weekly=1, cardio_by_label={"A": 0}), workout(MONDAY, "A")],
-        ),
-        (
-            "an unknown label",
-            False,
-            [cardio(weekly=1, cardio_by_label={"A": 0}), workout(MONDAY, "B")],
-        ),
-        (
-            "labels that are not numbers",
-            False,
-            [cardio(weekly=1, cardio_by_label={"A": "x"}), workout(MONDAY, "A")],
-        ),
-        (
-            "labels that are a list",
-            False,
-            [cardio(weekly=1, cardio_by_label=["A"]), workout(MONDAY, "A")],
-        ),
-        (
-            "a goal for each workout",
-            True,
-            [cardio(20, "WORKOUT", 3, cardio_by_label={"A": 40}), workout(MONDAY, "A")],
-        ),
-        (
-            "sixths are not rounded",
-            True,
-            [cardio(weekly=6), *[workout(MONDAY)] * 3],
-            {},
-            {"thresholdValue": 50},
-        ),
-        ("from Sunday's first moment", False, [cardio(weekly=1), workout("2026-05-30T21:00")]),
-        ("to Saturday's last", False, [cardio(weekly=1), workout("2026-06-06T20:59:59")]),
-        (
-            "either side of the week",
-            True,
-            [cardio(weekly=1), workout("2026-05-30T20:59:59"), workout("2026-06-06T21:00")],
-        ),
-        ("no goal", False, [cardio(0)]),
-        ("a file", False, [cardio(is_file=True)]),
-    ],
-    "PLAN_EXPIRED": [
-        ("ends now", True, [plan(ends_at=NOW)]),
-        ("about to end", False, [plan(ends_at=ahead(seconds=1))]),
-        ("at the cutoff", True, [plan(status="ENDED", ends_at=ago(14)), plan(ends_at=ago(90))]),
-        ("before the cutoff", False, [plan(ends_at=ago(14, seconds=1))]),
-        ("renewed", False, [plan(ends_at=ago(2)), plan(starts_at=ahead(2), ends_at=ahead(60))]),
-        ("also open-ended", False, [plan(ends_at=ago(2)), plan()]),
-        ("an open-ended one cancelled", True, [plan(ends_at=ago(2)), plan(status="CANCELLED")]),
-        ("one paused", False, [plan(ends_at=ago(2)), plan(status="PAUSED", ends_at=ahead(9))]),
-        ("a listed plan", True, [plan(ends_at=ago(2))], {}, ONE_PLAN),
-        ("an unlisted plan", False, [plan(plan_id="p2", ends_at=ago(2))], {}, ONE_PLAN),
-        ("frozen", False, [plan(ends_at=ago(2))], {"status": "FROZEN"}),
-        ("no subscription", False),
-    ],
-    "TRAINING_DROPPED": [
-        ("exactly half", True, trained(16, 2)),
-        ("just over half", False, trained(15, 2)),
-        ("from once a week", True, trained(8, 0)),
-        ("from less than that", False, trained(7, 0)),
-        ("no drop at all", False, trained(8, 2), {}, {"thresholdValue": 0.1}),
-        ("a fortnight ago is usual", True, [*trained(7, 0), workout(ago(14))]),
-        ("just after is recent", False, [*trained(7, 0), workout(ago(14, seconds=-1))]),
-        ("ten weeks ago is too old", False, [*trained(7, 0), workout(ago(70))]),
-        ("ten weeks since joining", True, trained(8, 0), {"created_at": ago(70)}),
-        ("not quite", False, trained(8, 0), {"created_at": ago(70, seconds=-1)}),
-        ("never trained", False),
-    ],
-    "NEW_CLIENT_IN_PLAN": [
-        ("just after the cutoff", True, [plan(created_at=ago(3, seconds=-1))]),
-        ("at the cutoff", False, [plan(created_at=ago(3))]),
-        ("not started yet", True, [plan(created_at=NOW, starts_at=ahead(9))], {}, ONE_PLAN),
-        ("a renewal", False, [plan(status="ENDED"), plan(created_at=NOW)]),
-        ("a second plan", True, [plan(), plan(plan_id="p2", created_at=NOW)]),
-        ("an unlisted plan", False, [plan(), plan(plan_id="p2", created_at=NOW)], {}, ONE_PLAN),
-        (
-            "the first was cancelled",
-            False,
-            [plan(status="CANCELLED", created_at=ago(1)), plan(created_at=NOW)],
-        ),
-    ],
-}
-ALL = {f"{type} {case[0]}": Case(type, *case) for type, cases in CASES.items() for case in cases}
-
-
-@pytest.fixture(scope="module", params=["in batches", "one trainee at a time"])
-def raised(request, new_database):
-    """Every case in a studio of its own, all with the same ids."""
+@pytest.fixture(scope="module")
+def shipped(new_database):
+    """The shipped rule tests, and their results."""
     with new_database() as dsn, connect(dsn) as conn:
-        platform = Platform(conn, dsn)
-        for studio, case in ALL.items():
-            platform.studio(studio, **case.studio)
-            platform.add("clients", "c1", studio_id=studio, **case.client)
-            for table, columns in case.rows:
-                platform.add(table, studio_id=studio, **columns)
-        platform.spotter.save_automations(
-            conn,
-            [
-                {"studioId": studio, "type": case.type, **case.settings}
-                for studio, case in ALL.items()
-            ],
-        )
-        platform.sweep(client_id=None if request.param == "in batches" else "c1")
-        return {(item["studio_id"], item["type"]) for item in platform.items()}
+        suite = Suite.load(Database(conn), None)
+        return suite, list(suite.run(Database(conn)))
 
 
-@pytest.mark.parametrize("name", ALL)
-def test_rule(raised, name):
-    assert ((name, ALL[name].type) in raised) == ALL[name].matches
+@pytest.mark.parametrize("type", SHIPPED.types)
+def test_each_shipped_matcher_passes_its_rule_tests(shipped, type):
+    results = [result for result in shipped[1] if result.type == type]
+    assert results and [result for result in results if not result.passed] == []
+
+
+@pytest.mark.parametrize("client_id", [None, "clients_1"], ids=["in batches", "one trainee"])
+def test_a_sweep_of_the_same_rows_raises_what_each_case_expects(shipped, platform, client_id):
+    """Every case is a studio of its own, and all have the same ids within it."""
+    cases = {
+        f"{case.file.trigger.type} {case.name}": case
+        for case in shipped[0].cases
+        if case.file.trigger in SHIPPED.swept and case.now == NOW
+        if client_id is None or [row["id"] for row in case.trainees] == [client_id]
+    }
+    tables = defaultdict(list)
+    for studio, case in cases.items():
+        for source, rows in case.rows.items():
+            key = "id" if source == "studios" else "studio_id"
+            for row in rows:
+                own = row | {key: studio if row[key] == "studios_1" else f"beside {studio}"}
+                tables[f"spotter_source.{source}"].append(own)
+                if returned_at := own.get("resumed_at"):
+                    absence = {"client_id": own["id"], "returned_at": returned_at, "away": False}
+                    tables["spotter_private.absences"].append(own | absence)
+    for table, rows in tables.items():
+        insert = f"INSERT INTO {table} SELECT * FROM jsonb_populate_recordset(NULL::{table}, %s)"
+        platform.conn.execute(insert, [json.dumps(rows)])
+    settings = [case.automation.document() | {"studioId": id} for id, case in cases.items()]
+    platform.spotter.save_automations(platform.conn, settings)
+    platform.sweep(client_id=client_id)
+
+    raised = Counter((item["studio_id"], item["type"]) for item in platform.items())
+    assert len(cases) > 100
+    assert {id: raised[id, case.file.trigger.type] for id, case in cases.items()} == {
+        id: sum(expects_match(row) for row in case.expect) for id, case in cases.items()
+    }
 
 
 def test_a_leap_day_birthday_falls_on_the_28th_in_common_years(platform):
@@ -384,8 +84,9 @@ def test_a_leap_day_birthday_falls_on_the_28th_in_common_years(platform):
 )
 def test_a_25_hour_day_is_counted_whole(platform, zone, first, last, now):
     platform.add("clients", "c1", timezone=zone)
-    for table, columns in [diet(1000), meal(700, first), meal(700, last)]:
-        platform.add(table, **columns)
+    platform.add("programs", type="NUTRITION", daily_kcal=[1000])
+    for moment in (first, last):
+        platform.add("meal_logs", calories=700, consumed_at=at(moment))
     platform.configure("CALORIE_OVER")
     platform.sweep(at(now))
     assert platform.item("CALORIE_OVER:c1")["evidence"]["eatenKcal"] == 1400
@@ -433,8 +134,8 @@ def test_an_expired_plan_is_recovered_only_by_a_renewal(platform):
 def dropped(platform):
     """A trainee who has gone from twice a week to once, and has the item."""
     platform.add("clients", "c1")
-    for table, columns in trained(16, 2):
-        platform.add(table, **columns)
+    for moment in [ago(30)] * 16 + [ago(3)] * 2:
+        platform.add("workout_logs", completed_at=moment)
     platform.configure("TRAINING_DROPPED")
     platform.sweep()
     return platform

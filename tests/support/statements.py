@@ -81,6 +81,7 @@ def tour(dsn, folder):
         "why demo1 c1",
         "matchers explain NO_WORKOUT",
         "matchers explain FORM_FILLED",
+        "matchers test FORM_FILLED",
         "doctor",
         "report --json",
     ):

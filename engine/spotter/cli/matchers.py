@@ -4,6 +4,7 @@ import json
 import sys
 from dataclasses import asdict
 from datetime import datetime
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ from spotter.cli.output import json_option, print_json, print_rows, print_table,
 
 if TYPE_CHECKING:
     from spotter.tuning.matchers import Workbench
+    from spotter.tuning.rule_tests.running import Result
 
 _SHOWN = 50
 
@@ -21,7 +23,7 @@ _SHOWN = 50
 @click.group()
 @target.target_options
 def matchers() -> None:
-    """Read, time, compare and stop the SQL behind each trigger."""
+    """Read, test, time, compare and stop the SQL behind each trigger."""
 
 
 @matchers.command("list")
@@ -74,6 +76,41 @@ def enable(type: str) -> None:
     from spotter.coaching.install import switch_type
 
     say(f"{switch_type(target.database(), type, enabled=True)} runs again.")
+
+
+@matchers.command()
+@click.argument("only", metavar="[TYPE or FILE]...", nargs=-1)
+@json_option
+@target.target_options
+def test(only: tuple[str, ...], as_json: bool) -> None:
+    """Run the rule tests, which write nothing. Exits 1 if one fails."""
+    from spotter.tuning.rule_tests.running import Suite
+
+    db = target.database()
+    suite = Suite.load(db, target.sql_dir(), only)
+    results = list(suite.run(db))
+    failures = [result for result in results if not result.passed]
+    passed = len(results) - len(failures)
+    untested = [] if only else [trigger.type for trigger in suite.untested]
+    if as_json:
+        print_json({"passed": passed, "failed": [*map(asdict, failures)], "untested": untested})
+    else:
+        _print_failures(failures)
+        if untested:
+            say(f"No test: {', '.join(untested)}.")
+        say(f"{passed} passed, {len(failures)} failed.")
+    sys.exit(bool(failures))
+
+
+def _print_failures(failures: list[Result]) -> None:
+    """An error that stops several cases of a file is shown once."""
+    for (file, error), group in groupby(failures, lambda result: (result.file, result.error)):
+        results = list(group)
+        for result in results[:1] if error else results:
+            others = f" and {len(results) - 1} more" if error and len(results) > 1 else ""
+            say(f"FAILED {file}" + (f', case "{result.case}"{others}' if result.case else ""))
+            for line in result.differences or [f"{result.type} cannot run: {error}"]:
+                say(f"  {line}")
 
 
 def _workbench_command(function: Any) -> click.Command:

@@ -7,12 +7,11 @@ import psycopg
 from spotter.coaching.events.handling import EventKind, find_subject
 from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.sources import OWNER_SOURCES
-from spotter.coaching.library.texts import PLACEHOLDER
 from spotter.coaching.selection import Selection
-from spotter.coaching.settings.automation import whole_numbers
 from spotter.coaching.studios import enabled_types, live_studios
 from spotter.coaching.transaction import Transaction
 from spotter.db.connection import atomic, describe
+from spotter.tuning.gates import filled_gate
 
 Verdict = dict[str, Any]
 
@@ -100,10 +99,7 @@ def _reason(trigger: TriggerType, row: Any) -> str:
     if row.matches and row.status in _LIVE:
         return _LIVE[row.status]
     if row.gate is not None:
-        figures = {"threshold": float(row.threshold or 0), "unit": row.unit, **row.figures}
-        return PLACEHOLDER.sub(
-            lambda found: str(whole_numbers(figures.get(found[1], found[0]))), row.gate
-        )
+        return filled_gate(row.gate, row.threshold, row.unit, row.figures)
     if row.action == "start":
         return "the next sweep starts its flow" if row.has_flow else "the next sweep raises it"
     if row.action == "cool down":

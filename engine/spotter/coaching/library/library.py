@@ -9,6 +9,7 @@ from pathlib import Path
 
 from spotter.coaching.library import sources
 from spotter.coaching.library.catalogue import MANUAL, TriggerType, canonical, load_catalogue
+from spotter.coaching.library.given_rows import Columns, GivenRows
 from spotter.coaching.library.overrides import read_overrides
 from spotter.coaching.library.rendering import Renderer
 from spotter.db import schema
@@ -29,9 +30,7 @@ class Library:
         )
         """The catalogue, and the parked types too."""
         self.catalogue = {name: each for name, each in self.types.items() if not each.parked}
-        self._renderer = Renderer(self.overrides)
-        self.facts_of = self._renderer.facts_of
-        self.render = self._renderer.render
+        self._render_with(Renderer(self.overrides))
         self.disabled: frozenset[str] = frozenset()
         if self.overrides:
             self._check()
@@ -58,6 +57,13 @@ class Library:
         narrowed.disabled = disabled
         narrowed.triggers = {k: v for k, v in self.triggers.items() if k not in disabled}
         return narrowed
+
+    def on_given_rows(self, columns: Columns) -> "Library":
+        """For rule tests, which try the parked types too."""
+        tried = copy.copy(self)
+        tried.catalogue = tried.triggers = self.types
+        tried._render_with(GivenRows(self.overrides, columns))
+        return tried
 
     @cached_property
     def absent(self) -> frozenset[str]:
@@ -127,6 +133,9 @@ class Library:
         facts = self._renderer.matcher(trigger).facts
         files = {f"{trigger.matcher}.sql", *(f"facts/{fact}.sql" for fact in facts)}
         return not files.isdisjoint(self.overrides)
+
+    def _render_with(self, renderer: Renderer) -> None:
+        self._renderer, self.facts_of, self.render = renderer, renderer.facts_of, renderer.render
 
     def _check(self) -> None:
         """Render everything once, so that a mistake shows before any work starts."""

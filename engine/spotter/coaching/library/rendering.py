@@ -84,7 +84,10 @@ class Renderer:
         label = f"/* spotter {trigger.type} {name} */" if trigger else f"/* spotter {name} */"
         with _noting() as file:
             text = self.templates.render(name, trigger=trigger, **structure)
-        return Rendered(Statement(f"{label}\n{text}"), frozenset(file.sources))
+        return Rendered(Statement(f"{label}\n{self._finish(str(text))}"), frozenset(file.sources))
+
+    def _finish(self, text: str) -> str:
+        return text
 
     def _file(self, name: str) -> File:
         def trainee_rows(source: str) -> Markup:

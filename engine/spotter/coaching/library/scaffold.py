@@ -1,11 +1,14 @@
 """Writing an override folder: a new one, or the one in force."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from spotter.coaching.library.catalogue import canonical
+from spotter.coaching.library.library import Library
+from spotter.coaching.library.overrides import TESTS
 from spotter.coaching.library.sources import EMPTY_WHEN_ABSENT, REQUIRED, SOURCES
 from spotter.db.templates import SQL_ROOT
-from spotter.errors import InvalidInput
+from spotter.errors import InvalidInput, NotFound
 
 _CATALOGUE = """\
 # An entry changes fields of a shipped trigger type, or adds a type whose matcher is
@@ -20,6 +23,16 @@ def write_folder(folder: Path) -> list[Path]:
     """The shipped sources, to edit. Matchers are left out, so that upgrades still reach them."""
     texts = {f"sources/{name}.sql": _source(name) for name in SOURCES}
     return write_files(folder, {**texts, "catalogue.toml": _CATALOGUE})
+
+
+def write_matchers(folder: Path, types: Sequence[str]) -> list[Path]:
+    """Some shipped matchers and their tests, to edit."""
+    shipped, names = Library.load(None).types, []
+    for type in map(canonical, types):
+        if type not in shipped:
+            raise NotFound(f"no shipped type is named {type!r}; they are {', '.join(shipped)}")
+        names += [f"{shipped[type].matcher}.sql", f"{TESTS}/{type.lower()}.toml"]
+    return write_files(folder, {name: (SQL_ROOT / name).read_text("utf-8") for name in names})
 
 
 def write_files(folder: Path, texts: Mapping[str, str]) -> list[Path]:
