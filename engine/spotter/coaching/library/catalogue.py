@@ -20,6 +20,7 @@ class TriggerType(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     type: Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]{0,62}$")]
+    description: Annotated[str, Field(max_length=500)] | None = None
     title: texts.Title
     detail: texts.Detail = Field(default_factory=lambda: {"en": [""]})
     enabled: bool = False

@@ -32,6 +32,7 @@ def _describe(trigger: TriggerType, library: Library) -> dict[str, Any]:
     return {
         "type": trigger.type,
         "title": dict(trigger.title),
+        "description": trigger.description,
         "swept": trigger.swept,
         "priority": trigger.priority,
         "measure": trigger.measure,
