@@ -41,31 +41,31 @@ WITH latest AS (
     (
         SELECT id FROM spotter_private.queue
         WHERE
-            kind_id = ANY({{ bind.kinds }}::integer[])
+            kind_id = ANY({{ bind.kinds }}::integer[]) AND id < coalesce({{ bind.after_id }}::bigint, 9223372036854775807)
             AND coalesce({{ bind.status }}::text, 'queued') IN ('queued', 'running')
             AND coalesce((lease_id IS NULL) = ({{ bind.status }} = 'queued'), TRUE)
-        ORDER BY id DESC LIMIT {{ bind.most }}
+        ORDER BY id DESC LIMIT {{ bind.limit }}
     )
     UNION ALL
     (
         SELECT id FROM spotter_private.finished_tasks
         WHERE
-            kind_id = ANY({{ bind.kinds }}::integer[])
+            kind_id = ANY({{ bind.kinds }}::integer[]) AND id < coalesce({{ bind.after_id }}::bigint, 9223372036854775807)
             AND coalesce({{ bind.status }} = 'succeeded', TRUE) AND status = 'succeeded'
-        ORDER BY id DESC LIMIT {{ bind.most }}
+        ORDER BY id DESC LIMIT {{ bind.limit }}
     )
     UNION ALL
     (
         SELECT id FROM spotter_private.finished_tasks
         WHERE
-            kind_id = ANY({{ bind.kinds }}::integer[])
+            kind_id = ANY({{ bind.kinds }}::integer[]) AND id < coalesce({{ bind.after_id }}::bigint, 9223372036854775807)
             AND coalesce({{ bind.status }} = status, TRUE) AND status <> 'succeeded'
-        ORDER BY id DESC LIMIT {{ bind.most }}
+        ORDER BY id DESC LIMIT {{ bind.limit }}
     )
 )
 
 SELECT * FROM spotter.tasks
-WHERE id = ANY(ARRAY(SELECT id FROM latest ORDER BY id DESC LIMIT {{ bind.most }}))
+WHERE id = ANY(ARRAY(SELECT id FROM latest ORDER BY id DESC LIMIT {{ bind.limit }}))
 ORDER BY id DESC
 
 -- name: backlog

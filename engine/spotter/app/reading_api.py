@@ -28,6 +28,7 @@ class ReadingApi:
     folder: Library | None = None
 
     timeline = method(past.timeline)
+    flow_runs = method(past.flow_runs)
     list_sweeps = method(log.list_sweeps)
     sweep_times = method(log.sweep_times)
 

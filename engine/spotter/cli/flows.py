@@ -17,10 +17,10 @@ from spotter.cli.output import json_option, limit_option, print_rows
 @limit_option
 @json_option
 @target.target_options
-def flows(type: str | None, limit: int | None, as_json: bool, **filters: Any) -> None:
+def flows(limit: int | None, as_json: bool, **filters: Any) -> None:
     """List flow runs, and the node that each waits at."""
-    from spotter.coaching.flows.due import list_runs
+    from spotter.coaching.inbox.past import flow_runs
 
-    rows = list_runs(target.connection(), type=type and type.upper(), limit=limit, **filters)
+    rows = flow_runs(target.connection(), limit=limit, **filters)
     columns = ("studio_id", "entity_key", "client_id", "status", "node", "due_at", "note")
     print_rows(rows, columns, as_json, limit)

@@ -12,6 +12,7 @@ import psycopg
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.errors import InvalidInput, NotFound
+from spotter.paging import Order, Page
 from spotter.runtime.calls import Call, Request, blocking
 from spotter.runtime.payloads import batches, dumps, encode_data
 from spotter.runtime.reactions import INVALID_DATA, as_list
@@ -98,16 +99,17 @@ def list_tasks(
     status: str | None = None,
     app: str | None = None,
     task: str | None = None,
-    limit: int = 50,
-) -> list[dict[str, Any]]:
+    limit: int | None = 50,
+    cursor: str | None = None,
+) -> Page:
     """The latest tasks first."""
     if status not in (None, *STATUSES):
         raise InvalidInput(f"the status must be one of {', '.join(STATUSES)}")
     kinds = sql("runtime/tasks#find_kinds").value(conn, app=app, task=task)
-    if not kinds:
-        return []
-    rows = sql("runtime/tasks#latest").rows(conn, status=status, kinds=kinds, most=limit)
-    return [row._asdict() for row in rows]
+    order = Order(id=int)
+    bounds = order.bounds(limit, cursor)
+    rows = sql("runtime/tasks#latest").rows(conn, status=status, kinds=kinds or [], **bounds)
+    return order.cut([row._asdict() for row in rows], limit)
 
 
 def task_backlog(conn: Connection) -> list[dict[str, Any]]:

@@ -85,5 +85,6 @@ WHERE ({{ bind.studio_id }}::text IS NULL OR studio_id = {{ bind.studio_id }})
     AND ({{ bind.client_id }}::text IS NULL OR client_id = {{ bind.client_id }})
     AND ({{ bind.type }}::text IS NULL OR type = {{ bind.type }})
     AND ({{ bind.status }}::text IS NULL OR status = {{ bind.status }})
+    AND ({{ bind.after_id }}::bigint IS NULL OR (studio_id, id) < ({{ bind.after_studio_id }}::text, {{ bind.after_id }}))
 ORDER BY studio_id DESC, id DESC
 LIMIT {{ bind.limit }}::bigint

@@ -16,7 +16,7 @@ from spotter.app.demo.platform import make_platform
 from spotter.app.demo.simulation import Simulation
 from spotter.app.demo.world import STUDIO, World
 from spotter.coaching.delivery.senders import webhook
-from spotter.coaching.flows.due import list_runs
+from spotter.coaching.inbox.past import flow_runs
 from spotter.coaching.sweep.run import SweepReport
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
@@ -102,7 +102,7 @@ class Story:
                 self.spotter.form_filled(self.conn, STUDIO, response)
 
     def runs(self) -> Rows:
-        return list_runs(self.conn, studio_id=STUDIO, limit=5)
+        return flow_runs(self.conn, STUDIO, limit=5)
 
     def work(self, days_later: int = 0) -> Rows:
         """Drain a worker that sends to a local webhook. Returns what that received."""

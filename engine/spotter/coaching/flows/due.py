@@ -13,16 +13,9 @@ from spotter.coaching.narrowing import Errors, in_ever_smaller_parts
 from spotter.coaching.selection import Selection
 from spotter.coaching.tally import Tallies, Tally
 from spotter.coaching.transaction import Database, StudioBusy
-from spotter.db.connection import Connection
-from spotter.db.templates import sql
 
 # The costliest conditions that a save allows must fit in the time that a transaction may sit idle.
 RUNS_PER_BATCH = 1000
-
-
-def list_runs(conn: Connection, **filters: Any) -> list[dict[str, Any]]:
-    unset = dict.fromkeys(("studio_id", "client_id", "type", "status", "limit"))
-    return [row._asdict() for row in sql("coaching/flows/flows#list").rows(conn, **unset | filters)]
 
 
 def due_runs(db: Database, limit: int, held_up: HeldUp) -> list[Any]:

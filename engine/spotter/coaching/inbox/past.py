@@ -4,13 +4,17 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from spotter.coaching.inbox.calls import call
+from spotter.coaching.inbox.listing import require_known_type
+from spotter.coaching.library.catalogue import canonical
 from spotter.coaching.transaction import Transaction
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.paging import Order, Page, Row, wrong_filter
+from spotter.runtime.calls import run
 
 _NEWEST_FIRST = Order(at=datetime, step=int, id=int)
 _MOST_DAYS = 3650
+RUN_STATUSES = ("running", "completed", "cancelled")
 
 
 def timeline(
@@ -27,6 +31,27 @@ def timeline(
     page = _NEWEST_FIRST.page(fetch, limit, cursor)
     for entry in page:
         del entry["step"], entry["id"]
+    return page
+
+
+def flow_runs(
+    conn: Connection,
+    studio_id: str | None = None,
+    *,
+    client_id: str | None = None,
+    type: str | None = None,
+    status: str | None = None,
+    limit: int | None = None,
+    cursor: str | None = None,
+) -> Page:
+    """Rows of `spotter.flow_runs`, each studio's newest first."""
+    type, status = type and canonical(type), status and status.lower()
+    if status not in (None, *RUN_STATUSES):
+        raise wrong_filter("status", f"must be one of {', '.join(RUN_STATUSES)}")
+    chosen = {"studio_id": studio_id, "client_id": client_id, "type": type, "status": status}
+    fetch = partial(call, conn, sql("coaching/flows/flows#list"), **chosen)
+    page = Order(studio_id=str, id=int).page(fetch, limit, cursor)
+    run(conn, require_known_type(type, page))
     return page
 
 
