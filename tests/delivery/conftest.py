@@ -9,11 +9,12 @@ from tests.support.platform import NOW, ago
 WORKER = ("worker", "--now", NOW.isoformat())
 
 
-def miss(platform, trainees=1, studios=0, bodies=("We miss you",)):
+def miss(platform, trainees=1, studios=0, bodies=("We miss you",), task=False):
     """Leaves these messages waiting, in a row, for each trainee c1, c2, ..."""
     platform.crowd(trainees, studios)
     platform.conn.execute("UPDATE spotter_source.clients SET last_seen_at = %s", [ago(8)])
     nodes = [{"id": f"m{n}", "type": "message", "body": body} for n, body in enumerate(bodies)]
+    nodes += [{"id": "call", "type": "task"}] * task
     for studio in [f"gym{n + 1}" for n in range(studios)] or ["s1"]:
         platform.configure("INACTIVE", studio, flow={"nodes": nodes})
     platform.sweep()

@@ -3,6 +3,10 @@ Claiming from an outbox, which is a table with studio_id, place, claim and claim
 
 A line is the part of an outbox that is taken in one order. `in_line` is a condition on `parcel`
 that a partial index on (studio_id, `order`) serves. `may_go` is what else must hold of it.
+
+An outbox fills in a moment, so its statistics are often wrong. Each look-up therefore asks for an
+order that only the right index has, and a claim runs with sorting switched off. A range of one
+value stands for an equality where that would make the ORDER BY idle.
 #}
 
 {% macro is_open(route) %}
@@ -70,9 +74,9 @@ SELECT studio_id, pg_try_advisory_xact_lock(hashtextextended('{{ table }} ' || s
 FROM ready
 {%- endmacro %}
 
-{# Each studio's share, locked, one of each studio in turn. What a host's open transaction has changed is passed over. #}
+{# Each studio's share, locked, each with its `turn`. What a host's open transaction has changed is passed over. #}
 {% macro shares_in_turn(table, in_line, order, may_go) %}
-FROM jsonb_to_recordset({{ bind.shares }}::jsonb) AS studio (studio_id text, share int, seat int),
+FROM jsonb_to_recordset({{ bind.shares }}::jsonb) AS studio (studio_id text, share int),
     LATERAL (
         SELECT locked.*, row_number() OVER () AS turn
         FROM (
@@ -81,25 +85,31 @@ FROM jsonb_to_recordset({{ bind.shares }}::jsonb) AS studio (studio_id text, sha
             FOR NO KEY UPDATE OF parcel SKIP LOCKED
         ) AS locked
     ) AS chosen
-ORDER BY chosen.turn, studio.seat
 {%- endmacro %}
 
-{# The rows are locked already. #}
+{# The rows that `keys` names and that meet a condition on `held` and `key`, locked. #}
+{% macro rows_named(table, condition) %}
+ARRAY(
+    SELECT found.ctid
+    FROM jsonb_to_recordset({{ bind.keys }}::jsonb) AS key (studio_id text, place bigint, claim uuid),
+        LATERAL (
+            SELECT held.ctid FROM {{ table }} AS held
+            WHERE held.studio_id = key.studio_id AND held.place BETWEEN key.place AND key.place AND {{ condition }}
+            ORDER BY held.place
+            FOR NO KEY UPDATE SKIP LOCKED
+        ) AS found
+)
+{%- endmacro %}
+
 {% macro claim(table) %}
-UPDATE {{ table }} AS parcel
-SET claim = key.claim, claimed_until = statement_timestamp() + make_interval(secs => {{ bind.lease }})
-FROM jsonb_to_recordset({{ bind.keys }}::jsonb) AS key (studio_id text, place bigint, claim uuid)
-WHERE parcel.studio_id = key.studio_id AND parcel.place = key.place
+{% set whatever %}TRUE{% endset %}
+UPDATE {{ table }}
+SET claim = {{ bind.claim }}::uuid, claimed_until = statement_timestamp() + make_interval(secs => {{ bind.lease }})
+WHERE ctid = ANY({{ rows_named(table, whatever) }})
 {%- endmacro %}
 
 {% macro renew(table) %}
-UPDATE {{ table }} AS parcel
-SET claimed_until = statement_timestamp() + make_interval(secs => {{ bind.lease }})
-FROM jsonb_to_recordset({{ bind.keys }}::jsonb) AS key (studio_id text, place bigint, claim uuid),
-    LATERAL (
-        SELECT FROM {{ table }} AS held
-        WHERE held.studio_id = key.studio_id AND held.place = key.place AND held.claim = key.claim
-        FOR NO KEY UPDATE SKIP LOCKED
-    ) AS locked
-WHERE parcel.studio_id = key.studio_id AND parcel.place = key.place
+{% set still_ours %}held.claim = key.claim{% endset %}
+UPDATE {{ table }} SET claimed_until = statement_timestamp() + make_interval(secs => {{ bind.lease }})
+WHERE ctid = ANY({{ rows_named(table, still_ours) }})
 {%- endmacro %}

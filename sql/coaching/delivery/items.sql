@@ -15,7 +15,9 @@ LIMIT 1
 
 -- name: changes
 -- Their next changes.
-SELECT chosen.studio_id, chosen.place, chosen.attempts, chosen.id::text AS id, chosen.event, chosen.created_at, chosen.data
+SELECT
+    chosen.turn, chosen.studio_id, chosen.place, chosen.attempts,
+    chosen.id::text AS id, chosen.event, chosen.created_at, chosen.data
 {{ from_the_line(shares_in_turn) }}
 
 -- name: claim

@@ -25,7 +25,7 @@ overtaken, but not by a later one about the same thing.
 {% set other %}other{% endset %}
 parcel.type <> ALL({{ bind.skipped_types }}::text[]) AND (
     SELECT TRUE FROM spotter_private.outbox AS other
-    WHERE other.studio_id = parcel.studio_id AND other.client_id = parcel.client_id
+    WHERE other.studio_id = parcel.studio_id AND other.client_id BETWEEN parcel.client_id AND parcel.client_id
         AND (other.finished_at IS NULL OR other.claim IS NOT NULL) AND other.place <> parcel.place
         AND CASE
             WHEN other.claimed_until > statement_timestamp() THEN {{ is_reply(other) }} OR NOT {{ is_reply(parcel) }}
@@ -35,6 +35,7 @@ parcel.type <> ALL({{ bind.skipped_types }}::text[]) AND (
                 OR ({{ is_begun(other) }} AND other.expires_at > {{ bind.now }}::timestamptz)
                 OR (other.type = parcel.type AND other.entity = parcel.entity)
         END
+    ORDER BY other.client_id
     LIMIT 1
 ) IS NULL
 {%- endmacro %}

@@ -3,13 +3,8 @@
 
 -- name: any_due
 -- A quick look, which spares an idle worker the rest.
-SELECT TRUE FROM spotter_private.outbox
-WHERE finished_at IS NULL AND send_after <= (SELECT coalesce({{ bind.now }}::timestamptz, spotter.now()))
-    AND coalesce(claimed_until <= statement_timestamp(), TRUE)
-    AND type NOT IN (SELECT disabled.type FROM spotter_private.disabled_types AS disabled)
-    AND {{ is_open(bind.route) }}
-ORDER BY send_after, place
-LIMIT 1
+SELECT spotter_private.any_message_due(coalesce({{ bind.now }}::timestamptz, spotter.now()))
+WHERE {{ is_open(bind.route) }}
 
 -- name: studios_with_replies
 -- The next studios that have a reply to send.
@@ -17,7 +12,7 @@ LIMIT 1
 
 -- name: replies
 -- Their next replies.
-SELECT chosen.studio_id, chosen.place, chosen.type
+SELECT chosen.turn, chosen.studio_id, chosen.place, chosen.type
 {{ from_replies(shares_in_turn) }}
 
 -- name: studios_with_others
@@ -26,7 +21,7 @@ SELECT chosen.studio_id, chosen.place, chosen.type
 
 -- name: others
 -- Their next messages.
-SELECT chosen.studio_id, chosen.place, chosen.type
+SELECT chosen.turn, chosen.studio_id, chosen.place, chosen.type
 {{ from_the_rest(shares_in_turn) }}
 
 -- name: claim

@@ -13,7 +13,7 @@ from spotter.runtime.sending.route import Claimer, Contended, Parcel, Route, Wis
 _QUERIES = "coaching/delivery/items#"
 
 
-class _ItemOutbox(StudioOutbox):
+class ItemOutbox(StudioOutbox):
     route = "items"
 
     def __init__(self) -> None:
@@ -41,7 +41,7 @@ def configured_route(conn: Connection, concurrency: int | None) -> Route | None:
 
     webhook = Webhook("SPOTTER_ITEMS", url, os.environ.get("SPOTTER_ITEMS_SECRET", ""), _payload)
     switch_on(conn)
-    return Route(_ItemOutbox.route, _ItemOutbox(), webhook.sender(concurrency))
+    return Route(ItemOutbox.route, ItemOutbox(), webhook.sender(concurrency))
 
 
 def switch_on_if_configured(conn: Connection) -> None:

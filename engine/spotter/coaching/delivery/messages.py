@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import psycopg
 
-from spotter.coaching.delivery.outbox import StudioOutbox
+from spotter.coaching.delivery.outbox import StudioOutbox, planning
 from spotter.coaching.delivery.rota import Rota
 from spotter.coaching.delivery.senders import Message
 from spotter.coaching.held_up import HeldUp
@@ -141,10 +141,10 @@ class MessageOutbox(StudioOutbox):
             places[row.type, row.studio_id].append(row.place)
         usual = statement_timeout()
         held_up = HeldUp() if lane.patient else _Impatience()
-        _limit_statements(tx, usual if lane.patient else min(QUICK_CHECK, usual))
+        _set(tx, usual if lane.patient else min(QUICK_CHECK, usual), by_index=False)
         due = [_Due(type, studio_id, ids) for (type, studio_id), ids in sorted(places.items())]
         cleared, tallies = last_check(tx, due, held_up)
-        _limit_statements(tx, usual)
+        _set(tx, usual, by_index=True)
 
         slow = held_up.slow if isinstance(held_up, _Impatience) else set()
         self._slow_studios.add(slow)
@@ -161,8 +161,8 @@ class MessageOutbox(StudioOutbox):
         return cleared
 
 
-def _limit_statements(tx: Transaction, seconds: float) -> None:
-    change_settings(tx.conn, {"statement_timeout": as_setting(seconds)})
+def _set(tx: Transaction, timeout: float, by_index: bool) -> None:
+    change_settings(tx.conn, {"statement_timeout": as_setting(timeout), **planning(by_index)})
 
 
 def _message(row: Any) -> Message:

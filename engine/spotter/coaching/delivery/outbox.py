@@ -16,13 +16,20 @@ from spotter.db.templates import sql
 from spotter.runtime.payloads import dumps
 from spotter.runtime.sending.route import Outcome, Parcel, Wish
 
+_DETOURS = ("enable_sort", "enable_incremental_sort", "enable_bitmapscan", "enable_seqscan")
+
+
+def planning(by_index: bool) -> dict[str, str]:
+    """Settings. A claim reads only the front of an index, however wrong the statistics are."""
+    return dict.fromkeys(_DETOURS, "off" if by_index else "on")
+
 
 @dataclass(frozen=True)
 class ClaimTimeouts(Timeouts):
     """Other workers wait for the studios that a claim holds, so a frozen process must let go."""
 
     def settings(self) -> dict[str, str]:
-        return super().settings() | (self.while_held(own=True) or {})
+        return super().settings() | (self.while_held(own=True) or {}) | planning(by_index=True)
 
 
 class StudioOutbox:
@@ -78,7 +85,7 @@ class StudioOutbox:
         ]
         if parcels:
             keys = dumps([parcel.key for parcel in parcels])
-            self._sql("claim").run(tx.conn, keys=keys, lease=wish.lease)
+            self._sql("claim").run(tx.conn, keys=keys, claim=claim, lease=wish.lease)
         return parcels
 
     def _sql(self, name: str) -> Statement:

@@ -25,7 +25,7 @@ class Rota:
     _last_studio: str = ""
 
     def take(self, tx: Transaction, room: int, held: Mapping[str, int], **values: Any) -> list[Any]:
-        """Locks up to `room` rows."""
+        """Locks up to `room` rows, and gives one of each studio in turn."""
         found = tx.query(self.studios_query).rows(
             last_studio=self._last_studio,
             most_studios=min(max(room, _FEWEST_STUDIOS), self.most_studios),
@@ -37,7 +37,8 @@ class Rota:
         while shares := _shares(free, held, room):
             self._last_studio = shares[-1]["studio_id"]
             if rows := tx.query(self.shares_query).rows(shares=json.dumps(shares), **values):
-                return rows
+                seats = {studio: seat for seat, studio in enumerate(free)}
+                return sorted(rows, key=lambda row: (row.turn, seats[row.studio_id]))
             free = [studio for studio in free if all(studio != s["studio_id"] for s in shares)]
         if found:
             self._last_studio = found[-1].studio_id
@@ -53,6 +54,4 @@ def _shares(studios: Sequence[str], held: Mapping[str, int], room: int) -> list[
         count, seat = hands[0]
         heapq.heapreplace(hands, (count + 1, seat))
         dealt[seat] += 1
-    return [
-        {"studio_id": studios[seat], "share": dealt[seat], "seat": seat} for seat in sorted(dealt)
-    ]
+    return [{"studio_id": studios[seat], "share": dealt[seat]} for seat in sorted(dealt)]
