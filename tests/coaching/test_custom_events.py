@@ -208,3 +208,4 @@ def test_the_command_says_what_was_raised(gym, cli):
     arguments = ("events", "raise", "s1", "RECORD", "c1", "set1", "--evidence", '{"kg": 80}')
     assert "Raised RECORD:set1." in cli(*arguments).stdout
     assert gym.item("RECORD:set1")["evidence"] == {"kg": 80}
+    assert cli.json("matchers", "list")[-1]["file"] is None

@@ -79,6 +79,11 @@ def mutants_of(file):
             changes += [(start, end, new) for new in _moved(text[start:end], code[start:end])]
     for days in re.finditer(r"\d+(?= \* interval)", code):
         changes += [(*days.span(), str(int(days[0]) + step)) for step in (-1, 1)]
+    # The gates that a fragment gives, as each matcher calls for them.
+    for call in re.finditer(r"\{\{ unless_clock_ran\(.*, '(.*)'\) \}\}", text):
+        changes.append((*call.span(), ""))
+        changes += [(*call.span(1), f"{call[1]} {sign} make_interval(secs => 1)") for sign in "-+"]
+    changes += [(*call.span(), "NULL") for call in re.finditer(r"\{\{ \S+_gate\(\) \}\}", text)]
     return [Mutant(file, *change) for change in dict.fromkeys(changes)]
 
 

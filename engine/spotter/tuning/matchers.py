@@ -31,7 +31,7 @@ def list_matchers(library: Library) -> list[dict[str, Any]]:
         {
             "type": trigger.type,
             "kind": "swept" if trigger.swept else "event",
-            "file": f"{trigger.matcher}.sql",
+            "file": f"{trigger.matcher}.sql" if library.has_matcher(trigger) else None,
             "overridden": f"{trigger.matcher}.sql" in library.overrides,
             "available": trigger.type in library.triggers,
             "sources": sorted(library.reads(trigger)),

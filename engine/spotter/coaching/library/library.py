@@ -125,6 +125,10 @@ class Library:
         facts = (self._renderer.file(f"facts/{name}") for name in sorted(matcher.facts))
         return "\n".join(file.text for file in (matcher, *facts))
 
+    def has_matcher(self, trigger: TriggerType) -> bool:
+        """Only a custom event may have none."""
+        return self._renderer.has_matcher(trigger)
+
     def mentions(self, trigger: TriggerType, column: str) -> bool:
         """Whether a type's matcher may read this column of `candidates`."""
         return column in self._renderer.matcher(trigger).text

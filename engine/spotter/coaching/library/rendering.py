@@ -77,6 +77,9 @@ class Renderer:
         grouped = {name for name in used if self.file(f"facts/{name}").grouped}
         return Facts(tuple(sorted(grouped)), tuple(sorted(used - grouped)))
 
+    def has_matcher(self, trigger: TriggerType) -> bool:
+        return self.templates.text(f"{trigger.matcher}.sql") is not None
+
     def _render(
         self, name: str, trigger: TriggerType | None = None, /, **structure: Hashable
     ) -> Rendered:
@@ -103,9 +106,8 @@ class Renderer:
     def _matcher(self, trigger: TriggerType) -> File:
         if not trigger.custom_event:
             return self.file(trigger.matcher)
-        has_own = self.templates.text(f"{trigger.matcher}.sql") is not None
         with _noting() as file:
-            own = self._read(self.file(trigger.matcher)).text if has_own else None
+            own = self._read(self.file(trigger.matcher)).text if self.has_matcher(trigger) else None
             file.text = self.templates.render("coaching/events/custom_matcher", own=own).strip()
         return file
 
