@@ -103,6 +103,12 @@ def tour(dsn, folder):
         spotter.coaches_changed(conn, "demo1", "c1")
         spotter.client_changed(conn, "demo1", "c1")
         spotter.count_items(conn, "demo1")
+        spotter.find_studios(conn)
+        spotter.get_client(conn, "demo1", "c1")
+        for read in ("get_studio", "find_clients", "find_coaches", "find_forms", "find_plans"):
+            getattr(spotter, read)(conn, "demo1")
+        spotter.cards(conn, "demo1")
+        spotter.item_outcomes(conn, "demo1")
         with connect(dsn) as other, other.transaction():
             spotter.client_changed(other, "demo1", "c1")
             spotter.client_changed(conn, "demo1", "c2")  # Is queued, since the studio is busy.

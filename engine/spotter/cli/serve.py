@@ -78,9 +78,12 @@ def _duration(context: click.Context, option: click.Parameter, text: str) -> tim
     "--ttl", default="1h", show_default=True, callback=_duration, help="How long it is valid."
 )
 @click.option("--actor", metavar="ID", help="Who is said to do what is done with it.")
-def token(studio: str | None, ttl: timedelta, actor: str | None) -> None:
+@click.option("--link", metavar="URL", help="Print a link to the console of the server there.")
+def token(studio: str | None, ttl: timedelta, actor: str | None, link: str | None) -> None:
     """Print a token for `spotter serve`, signed with SPOTTER_API_SECRET."""
     with server_extra():
+        from spotter.server.console.addresses import sign_in_link
         from spotter.server.tokens import Tokens
 
-    say(Tokens.from_environment().issue(studio, ttl=ttl, actor=actor))
+    issued = Tokens.from_environment().issue(studio, ttl=ttl, actor=actor)
+    say(sign_in_link(link, issued) if link else issued)

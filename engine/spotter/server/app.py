@@ -9,13 +9,13 @@ from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
 from spotter.app.api import Spotter
-from spotter.server import api
+from spotter.server import api, console
 from spotter.server.access import KeepEscapedSlashes, access_rules
 from spotter.server.database import Connections
 from spotter.server.failures import failure_for
 from spotter.server.tokens import Tokens
 
-ROUTERS = [*api.ROUTERS]
+ROUTERS = [*api.ROUTERS, *console.ROUTERS]
 
 
 def build_app(dsn: str, tokens: Tokens, *, connections: int = 12, patience: float = 5) -> FastAPI:

@@ -1,0 +1,23 @@
+"""The templates, and the files that they link to."""
+
+import hashlib
+from importlib.resources import files
+
+from spotter.server.console import wording
+from spotter.server.console.addresses import address
+from spotter.tuning import charts
+
+_own = files("spotter.server.console") / "assets"
+
+ASSETS = {file.name: file.read_bytes() for file in (*_own.iterdir(), files(charts) / "charts.css")}
+_VERSION = hashlib.sha256(b"".join(ASSETS[name] for name in sorted(ASSETS))).hexdigest()[:12]
+
+templates = charts.environment("spotter.server.console", "templates")
+templates.globals.update(address=address, asset=lambda name: address("assets", name, v=_VERSION))
+templates.filters.update(
+    as_json=wording.as_json,
+    counted=wording.counted,
+    in_words=wording.in_words,
+    sentence=wording.sentence,
+    with_code=wording.with_code,
+)
