@@ -114,3 +114,11 @@ WHERE studio_id = {{ bind.studio_id }} AND deleted_at IS NULL
 ORDER BY last_seen_at DESC NULLS LAST
 LIMIT 1
 RETURNING id
+
+-- name: locales
+-- Each studio's language.
+SELECT id, locale FROM spotter_source.studios
+
+-- name: report_a_missing_form
+-- A back end's mistake, whose task fails.
+SELECT spotter.form_filled({{ bind.studio_id }}, 'no-such-response')

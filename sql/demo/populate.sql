@@ -82,7 +82,7 @@ new_clients AS (
         studio_id,
         client_id,
         first_names[1 + n % cardinality(first_names)],
-        CASE WHEN hebrew THEN {{ bind.hebrew_surname }}::text ELSE {{ bind.english_surname }}::text END,
+        surnames[1 + n % cardinality(surnames)],
         CASE
             WHEN pg_temp.dice(seed, n, 8) < 0.06 THEN 'FROZEN'
             WHEN pg_temp.dice(seed, n, 8) < 0.1 THEN 'ARCHIVED'
@@ -99,8 +99,10 @@ new_clients AS (
         CASE WHEN pg_temp.dice(seed, n, 13) < 0.01 THEN last_seen_at END
     FROM people,
         LATERAL (
-            SELECT CASE WHEN hebrew THEN {{ bind.hebrew_names }}::text[] ELSE {{ bind.english_names }}::text[] END
-        ) AS chosen (first_names)
+            SELECT
+                CASE WHEN hebrew THEN {{ bind.hebrew_names }}::text[] ELSE {{ bind.english_names }}::text[] END,
+                CASE WHEN hebrew THEN {{ bind.hebrew_surnames }}::text[] ELSE {{ bind.english_surnames }}::text[] END
+        ) AS chosen (first_names, surnames)
     ORDER BY created_at
 ),
 

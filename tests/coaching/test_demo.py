@@ -1,7 +1,9 @@
+import httpx
+
 from spotter.app.demo.names import FIRST_NAMES
 from spotter.app.demo.platform import make_platform
 from spotter.db.connection import connect
-from testbed.processes import Cli
+from testbed.processes import Cli, eventually
 from tests.support.platform import NOW
 
 _NAMES = """SELECT locale, first_name FROM spotter_source.clients
@@ -14,7 +16,7 @@ _STUDIO_TABLES = """SELECT table_name FROM information_schema.columns
 
 def test_the_demo_tells_its_story_and_can_run_again(empty_dsn):
     cli = Cli(empty_dsn)
-    cli("demo", "--studios", 1, "--trainees", 1)
+    cli("demo", "--studios", 1, "--trainees", 1, "--days", 1)
     output = cli("demo", "--studios", 3, "--trainees", 300).stdout
     for shown in (
         "Inactive trainee",
@@ -46,3 +48,28 @@ def test_the_demo_never_writes_beside_real_data(platform, cli, empty_dsn):
         conn.execute("CREATE TABLE customers ()")
         assert "real data (the table customers)" in cli("demo", "--dsn", empty_dsn, code=1).stderr
         assert conn.execute("SELECT to_regnamespace('spotter')").fetchone() == (None,)
+
+
+def test_the_demo_serves_a_console_with_something_on_every_page(empty_dsn):
+    cli = Cli(empty_dsn)
+    child = cli.start("demo", "--serve", "--port=0", "--studios=2", "--trainees=200", "--days=2")
+    try:
+        link = next(line for line in child.stdout if "#token=" in line).strip()
+        home, _, token = link.partition("/inbox#token=")
+        operations = home.replace("studios/demo1", "operations")
+        with httpx.Client(cookies={"spotter_console": token}, trust_env=False) as browser:
+            for address, shown in {
+                f"{home}/inbox": "Demo",
+                f"{home}/trainees/c1": "Recovering from an injury",
+                f"{home}/automations": "to a coach",
+                f"{home.replace('demo1', 'demo2')}/inbox": 'dir="rtl"',
+                f"{operations}/sweeps": "<polyline",
+                f"{operations}/tasks?status=failed": "no-such-response",
+            }.items():
+                eventually(lambda: shown in browser.get(address).text)  # noqa: B023
+        child.terminate()
+        assert (child.communicate(timeout=30)[1], child.returncode) == ("", 0)
+    finally:
+        cli.kill_children()
+    with connect(empty_dsn) as conn:
+        assert conn.execute("SELECT FROM spotter.messages WHERE status = 'sent'").rowcount

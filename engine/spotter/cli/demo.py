@@ -1,7 +1,12 @@
+import os
+import secrets
+from datetime import timedelta
+
 import click
 
 from spotter.cli import target
 from spotter.cli.output import print_rows, say
+from spotter.cli.serve import server_extra
 from spotter.cli.sweep import print_report
 
 _ITEM = ("priority", "client_id", "name", "title", "detail")
@@ -13,15 +18,57 @@ _RUN = ("entity_key", "status", "node", "due_at")
 @click.option("--studios", type=click.IntRange(1, 100_000), default=20, show_default=True)
 @click.option("--trainees", type=click.IntRange(1, 10_000_000), default=2000, show_default=True)
 @click.option("--seed", type=click.IntRange(0, 2**62), default=1, show_default=True)
+@click.option(
+    "--days", type=click.IntRange(1, 365), default=14, show_default=True, help="Of history."
+)
+@click.option("--serve", is_flag=True, help="Start a worker and the console, and print a link.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="With --serve.")
+@click.option(
+    "--port", type=click.IntRange(0, 65_535), default=8040, show_default=True, help="With --serve."
+)
 @target.target_options
-def demo(studios: int, trainees: int, seed: int) -> None:
+def demo(serve: bool, host: str, port: int, **size: int) -> None:
     """Make a synthetic platform and watch it being swept. Refuses a database with real data."""
+    if serve:
+        _serve(host, port, **size)
+    else:
+        _tell_story(**size)
+
+
+def _serve(host: str, port: int, studios: int, trainees: int, seed: int, days: int) -> None:
+    from spotter.app.demo.showcase import SWEEPS_A_DAY, Showcase
+    from spotter.app.demo.world import STUDIO
+
+    with server_extra():
+        from spotter.server.app import build_app
+        from spotter.server.console.addresses import address, sign_in_link
+        from spotter.server.serving import Server
+        from spotter.server.tokens import Tokens
+
+    tokens = Tokens(os.environ.get("SPOTTER_API_SECRET") or secrets.token_hex(32))
+    showcase = Showcase(target.connection(migrated=False, bulk=True), target.dsn())
+    server = Server(build_app(target.dsn(), tokens), host, port)  # A taken port shows at once.
+    say(f"Making {studios:,} studios with {trainees:,} trainees")
+    world = showcase.begin(studios, trainees, seed, days)
+    label, length = f"Living through {world.days} days", world.days * SWEEPS_A_DAY
+    with click.progressbar(showcase.history(world), length, label) as sweeps:
+        for _ in sweeps:
+            pass
+
+    token = tokens.issue(ttl=timedelta(days=7))
+    with showcase.working():
+        _heading("Open this link to sign in to the console. Ctrl-C stops it.")
+        say(sign_in_link(server.url, token, address("studios", STUDIO, "inbox")))
+        server.run()
+
+
+def _tell_story(studios: int, trainees: int, seed: int, days: int) -> None:
     from spotter.app.demo.story import Story
     from spotter.app.demo.world import STUDIO
 
     story = Story(target.connection(migrated=False, bulk=True), target.dsn())
     _heading(f"Making {studios:,} studios with {trainees:,} trainees and four weeks of logs")
-    world = story.begin(studios, trainees, seed)
+    world = story.begin(studios, trainees, seed, days)
 
     _heading(
         f"Studio {STUDIO} lives through {world.days} days, with a sweep and its coaches each day"
@@ -58,7 +105,7 @@ def demo(studios: int, trainees: int, seed: int) -> None:
 
     _heading("The data stays. Try these (in a checkout, as bin/spotter):")
     trainee = items[0]["client_id"] if items else "c1"
-    for command in (f"inbox --studio {STUDIO}", f"why {STUDIO} {trainee}", "report -o report.html"):
+    for command in (f"inbox --studio {STUDIO}", f"why {STUDIO} {trainee}", "demo --serve"):
         say(f"  spotter {command}")
 
 

@@ -10,7 +10,7 @@ from itertools import count
 from random import Random
 from typing import Any, Literal
 
-from spotter.app.demo.names import FIRST_NAMES, SURNAME
+from spotter.app.demo.names import FIRST_NAMES, SURNAMES
 
 DAY = timedelta(1)
 Row = dict[str, Any]
@@ -46,7 +46,7 @@ class Life:
         # The share of days on which they log their meals. Many with a diet never do.
         self._logging = self._dice.choice((0, 0, 0.5, 0.9, 0.9)) if self._diets else 0
 
-        self._sign_up(FIRST_NAMES["en"][number % len(FIRST_NAMES["en"])], coach_id)
+        self._sign_up(number, coach_id)
         self._subscribe()
         self._get_programs()
         for day in range(-_EARLIER_LOGS, days):
@@ -62,11 +62,12 @@ class Life:
             return turn - self._days(5, 16), turn
         return turn - self._days(0, 12), self._end
 
-    def _sign_up(self, first_name: str, coach_id: str) -> None:
+    def _sign_up(self, number: int, coach_id: str) -> None:
+        first_names, surnames = FIRST_NAMES["en"], SURNAMES["en"]
         self._update(
             self.signed_up,
-            first_name=first_name,
-            last_name=SURNAME["en"],
+            first_name=first_names[number % len(first_names)],
+            last_name=surnames[number % len(surnames)],
             status="ACTIVE",
             coach_id=coach_id,
             birth_date=(self._start - self._days(18 * 365, 65 * 365)).date(),

@@ -6,4 +6,8 @@ _HEBREW = """נועה איתי מאיה יונתן תמר עומר שירה דנ
     ליאור אסף דנה נדב ענבל אלון קרן רועי אביגיל יואב ליאן סמיר אפרת תומר הדר"""
 
 FIRST_NAMES = {"en": _ENGLISH.split(), "he": _HEBREW.split()}
-SURNAME = {"en": "Demo", "he": "הדגמה"}
+# An initial tells apart those who share a first name.
+SURNAMES = {
+    "en": [f"{letter}. Demo" for letter in "ABCDEFGHJKLMNPRSTVW"],
+    "he": [f"{letter}׳ הדגמה" for letter in "אבגדהזחטיכלמנסעפקרש"],
+}

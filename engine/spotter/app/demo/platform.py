@@ -4,7 +4,7 @@ from datetime import datetime
 
 from markupsafe import Markup
 
-from spotter.app.demo.names import FIRST_NAMES, SURNAME
+from spotter.app.demo.names import FIRST_NAMES, SURNAMES
 from spotter.app.install import migrate
 from spotter.db import schema
 from spotter.db.connection import Connection
@@ -13,9 +13,9 @@ from spotter.errors import SpotterError
 
 _NAMES = {
     "english_names": FIRST_NAMES["en"],
-    "english_surname": SURNAME["en"],
+    "english_surnames": SURNAMES["en"],
     "hebrew_names": FIRST_NAMES["he"],
-    "hebrew_surname": SURNAME["he"],
+    "hebrew_surnames": SURNAMES["he"],
 }
 
 

@@ -23,8 +23,8 @@ from spotter.db.templates import sql
 
 Rows = list[dict[str, Any]]
 
-_HISTORY_DAYS, _MOST_SIMULATED = 14, 150
-_RATING_FLOW = [
+_MOST_SIMULATED = 150
+RATING_FLOW = [
     {"id": "now", "type": "task", "name": "Low rating: read the check-in"},
     {
         "id": "sorry",
@@ -49,7 +49,7 @@ class Story:
     def __post_init__(self) -> None:
         self.spotter = Spotter()
 
-    def begin(self, studios: int, trainees: int, seed: int) -> World:
+    def begin(self, studios: int, trainees: int, seed: int, days: int) -> World:
         """Makes the platform, and returns the first studio, which has yet to live its days."""
         now = datetime.now(UTC)
         simulated = min(_MOST_SIMULATED, max(1, trainees // min(studios, 2)))
@@ -57,7 +57,7 @@ class Story:
             self.conn, studios=studios, trainees=trainees, simulated=simulated, seed=seed, now=now
         )
         self.conn.execute("VACUUM ANALYZE")
-        return World(trainees=simulated, days=_HISTORY_DAYS, seed=seed, end=now)
+        return World(trainees=simulated, days=days, seed=seed, end=now)
 
     def live_through(self, world: World) -> Rows:
         """Returns what has become of each type's items."""
@@ -65,7 +65,7 @@ class Story:
             pass
         self.spotter.save_automations(
             self.conn,
-            {"studioId": STUDIO, "type": "FORM_RATING_BELOW", "flow": {"nodes": _RATING_FLOW}},
+            {"studioId": STUDIO, "type": "FORM_RATING_BELOW", "flow": {"nodes": RATING_FLOW}},
         )
         outcomes = sql("demo/demo#outcomes").rows(self.conn, studio_id=STUDIO)
         return [row._asdict() for row in outcomes]
@@ -127,7 +127,10 @@ def _receiver(secret: str) -> Iterator[tuple[str, Rows]]:
         def log_message(self, *_: Any) -> None:
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    class Server(ThreadingHTTPServer):
+        request_queue_size = 128  # A worker has up to 64 sends in flight.
+
+    with Server(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/", received
         server.shutdown()
