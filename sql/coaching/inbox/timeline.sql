@@ -12,7 +12,7 @@ entries (at, step, id, kind, change, type, title, text, actor, note, item_id, st
         created_at, 4, id, 'item', 'raised', type, title, detail,
         CASE WHEN source = 'manual' THEN evidence ->> 'actor' END,
         CASE WHEN source = 'manual' THEN evidence ->> 'note' END,
-        id, status, node, snoozed_until
+        id AS item_id, status, node, snoozed_until
     FROM own
     UNION ALL
     -- What was done to them. Only the last closing of an item that is still closed has a resolution.
