@@ -68,7 +68,7 @@ def _time_calls(host: Connection, studio: str, clients: list[str]) -> dict[str, 
     for client in clients:
         measure("coaches_changed", partial(spotter.coaches_changed, host, studio, client))
         measure("client_changed", partial(spotter.client_changed, host, studio, client))
-    if host.execute("SELECT FROM spotter.events WHERE event_identifier <> 'form_filled'").rowcount:
+    if host.execute("SELECT FROM spotter_private.notes").rowcount:
         raise click.ClickException("some calls were queued, not done")
     return {name: 1000 * statistics.median(each) for name, each in seconds.items()}
 

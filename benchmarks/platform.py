@@ -21,7 +21,7 @@ NOW = datetime(2026, 6, 10, 9, tzinfo=UTC)
 # With the seven that are on by default, these make ten.
 SWITCHED_ON = ("CALORIE_UNDER", "CALORIE_OVER", "AEROBIC_MISSED")
 
-_SETTINGS = {"shared_buffers": "3GB", "max_wal_size": "8GB"}
+SETTINGS = {"shared_buffers": "3GB", "max_wal_size": "8GB"}
 
 
 def size_options(command: Any) -> Any:
@@ -36,7 +36,7 @@ def server(**settings: str) -> Iterator[str]:
     folder = Path(tempfile.mkdtemp(prefix="spotter-bench-"))
     folder.chmod(0o755)
     try:
-        with EmbeddedServer(folder, _SETTINGS | settings).running() as dsn:
+        with EmbeddedServer(folder, SETTINGS | settings).running() as dsn:
             with connect(dsn) as conn:
                 version = conn.info.parameter_status("server_version")
             print(f"PostgreSQL {version}, {os.cpu_count()} cores", flush=True)
@@ -53,8 +53,9 @@ def build(
     seed: int,
     days: int = 28,
     analyse: bool = True,
+    now: datetime = NOW,
 ) -> None:
-    make_platform(conn, studios=studios, trainees=trainees, seed=seed, now=NOW, days=days)
+    make_platform(conn, studios=studios, trainees=trainees, seed=seed, now=now, days=days)
     configure(conn, [{"type": type} for type in SWITCHED_ON])
     if analyse:
         settle(conn)

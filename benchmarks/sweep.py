@@ -1,24 +1,32 @@
 """The sweep beside the row-by-row method, on the same data and indexes.
 
-Both sweep an empty inbox, then again an hour later, and must end with the same items.
+Both sweep an empty inbox. Each hour after that, coaches close 60% of the new items, the trainees
+live their hour, and both sweep again. They must always end with the same items.
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
-from benchmarks.platform import NOW, build, configure, server, settle, size_options, timed
+from benchmarks.activity import an_hour_passes, coaches_close_new_items
+from benchmarks.platform import NOW, SETTINGS, build, configure, server, settle, size_options, timed
 from spotter import Spotter
+from spotter.coaching.sweep.run import SweepReport
 from spotter.db.connection import Connection, connect, deadline
 from testbed.row_by_row.rules import DEFAULTS
 from testbed.row_by_row.sweep import RowByRow
+from testbed.standby import standby_of
 
 HOUR = timedelta(hours=1)
 _OURS, _THEIRS = "spotter_private.items", "row_by_row.items"
@@ -35,41 +43,93 @@ _PERCENT = ("CALORIE_UNDER", "CALORIE_OVER", "AEROBIC_MISSED")
 @click.option("--closed", default=0, help="Closed items already in the inbox.")
 @click.option("--unanalysed", is_flag=True, help="Never run VACUUM or ANALYZE.")
 @click.option("--connections", default=2, show_default=True)
+@click.option("--hours", default=1, show_default=True, help="Hourly sweeps after the first.")
 @click.option("--no-baseline", is_flag=True, help="Time only Spotter, through the command.")
+@click.option("--replica", is_flag=True, help="Show only where the database's CPU time goes.")
 def main(
-    blocks: int, closed: int, unanalysed: bool, connections: int, no_baseline: bool, **size: int
+    blocks: int,
+    closed: int,
+    unanalysed: bool,
+    connections: int,
+    hours: int,
+    no_baseline: bool,
+    replica: bool,
+    **size: int,
 ) -> None:
     with server(autovacuum="off") as dsn, connect(dsn) as conn, deadline(conn, None):
         build(conn, **size, analyse=False)
-        baseline, spotter = RowByRow(dsn), Spotter()
+        baseline = None if no_baseline or replica else RowByRow(dsn)
+        tables = (_OURS, _THEIRS) if baseline else (_OURS,)
         if blocks > 1:
             _add_blocks(conn, blocks)
-        if closed:
-            for table in (_OURS,) if no_baseline else (_OURS, _THEIRS):
-                _add_closed_items(conn, table, closed)
+        for table in tables if closed else ():
+            _add_closed_items(conn, table, closed)
         rest = (lambda: conn.execute("CHECKPOINT")) if unanalysed else partial(settle, conn)
-
-        def sweep(hours: int) -> None:
-            report = spotter.sweep(dsn, now=NOW + hours * HOUR, connections=connections)
-            if report.failures:
-                raise click.ClickException(str(report.failures[0]))
-            print(f"  Spotter: {report.total.raised:,} raised, {report.total.closed:,} closed")
-
         rest()
-        spotter.sweep(dsn, now=NOW, dry_run=True)  # Neither side should pay for a cold cache.
-        for hours, name in enumerate(("first sweep", "hourly sweep")):
-            if no_baseline:
-                print(f"{name}: {_watch_command(conn, dsn, NOW + hours * HOUR)}", flush=True)
-                rest()
-                continue
-            theirs = timed(partial(baseline.sweep, NOW + hours * HOUR))
-            ours = timed(partial(sweep, hours))
-            _require_same_items(conn)
-            print(
-                f"{name}: row by row {theirs:.2f} s, Spotter {ours:.2f} s, {theirs / ours:.1f}x",
-                flush=True,
-            )
-            rest()
+        sweep = partial(_sweep, dsn, connections=connections)
+        sweep(NOW, dry_run=True)  # Neither side should pay for a cold cache.
+        hourly = []
+        for hour in range(hours + 1):
+            now, name = NOW + hour * HOUR, f"hour {hour}" if hour else "first sweep"
+            if hour:
+                for table in tables:
+                    coaches_close_new_items(conn, table, now - HOUR)
+                if hour == 1:  # Autovacuum would follow that many writes, but not an hour's.
+                    rest()
+                an_hour_passes(conn, now)
+            if baseline:
+                theirs = timed(partial(baseline.sweep, now))
+                ours = (report := sweep(now)).seconds
+                _require_same_items(conn)
+                hourly += [(theirs, ours)] * bool(hour)
+                print(f"{name}: {_ratio(theirs, ours)}; {_changes(report)}", flush=True)
+            elif replica and hour:
+                print(f"{name}: {_with_a_replica(conn, dsn, partial(sweep, now))}", flush=True)
+            else:
+                print(f"{name}: {_watch_command(conn, dsn, now)}", flush=True)
+        if len(hourly) > 1:
+            print(f"all {hours} hours: {_ratio(*map(sum, zip(*hourly, strict=True)))}")
+
+
+def _sweep(dsn: str, now: datetime, **options: Any) -> SweepReport:
+    started, report = time.perf_counter(), Spotter().sweep(dsn, now=now, **options)
+    if report.failures:
+        raise click.ClickException(str(report.failures[0]))
+    return replace(report, seconds=time.perf_counter() - started)
+
+
+def _ratio(theirs: float, ours: float) -> str:
+    return f"row by row {theirs:.2f} s, Spotter {ours:.2f} s, {theirs / ours:.1f}x"
+
+
+def _changes(report: SweepReport) -> str:
+    return f"{report.total.raised:,} raised, {report.total.closed:,} closed"
+
+
+def _with_a_replica(conn: Connection, dsn: str, sweep: Callable[..., SweepReport]) -> str:
+    with standby_of(dsn, **SETTINGS) as standby, connect(standby.dsn(dsn)) as there:
+        sweep(replica_dsn=standby.dsn(dsn), dry_run=True)  # Its cache starts cold.
+        before = [_cpu_of_ended_sessions(each) for each in (conn, there)]
+        report = sweep(replica_dsn=standby.dsn(dsn))
+        primary, replica = (
+            _cpu_of_ended_sessions(each) - seconds
+            for each, seconds in zip((conn, there), before, strict=True)
+        )
+    return (
+        f"{report.seconds:.2f} s; CPU {primary:.2f} s on the primary and {replica:.2f} s on the "
+        f"replica, {replica / (primary + replica):.0%}; {_changes(report)}"
+    )
+
+
+def _cpu_of_ended_sessions(conn: Connection) -> float:
+    """Linux adds a process's time to its parent's account when it exits."""
+
+    def stat(pid: int) -> list[str]:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+
+    time.sleep(0.5)
+    postmaster = stat(int(stat(conn.info.backend_pid)[1]))
+    return (int(postmaster[13]) + int(postmaster[14])) / os.sysconf("SC_CLK_TCK")
 
 
 def _watch_command(conn: Connection, dsn: str, now: datetime) -> str:

@@ -732,6 +732,18 @@ ALTER TABLE spotter_private.mutes ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTI
     CACHE 1
 );
 
+CREATE TABLE spotter_private.notes (
+    noted_at timestamp with time zone DEFAULT statement_timestamp() NOT NULL,
+    due_at timestamp with time zone DEFAULT statement_timestamp() NOT NULL,
+    depth integer DEFAULT 0 NOT NULL,
+    studio_id text NOT NULL,
+    client_id text NOT NULL,
+    event text
+)
+WITH (vacuum_truncate='false', autovacuum_vacuum_scale_factor='0', autovacuum_vacuum_threshold='2000');
+
+ALTER TABLE ONLY spotter_private.notes REPLICA IDENTITY FULL;
+
 CREATE TABLE spotter_private.notification_scopes (
     emitter_id text NOT NULL,
     event_identifier text NOT NULL,
@@ -810,6 +822,8 @@ ALTER TABLE spotter_private.runs ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTIT
 
 CREATE TABLE spotter_private.scheduler_seen (
     only_row boolean DEFAULT true NOT NULL,
+    began_at timestamp with time zone,
+    quiet_at timestamp with time zone,
     CONSTRAINT scheduler_seen_only_row_check CHECK (only_row)
 );
 
@@ -1235,6 +1249,8 @@ CREATE INDEX items_episodes ON spotter_private.items USING btree (studio_id, typ
 CREATE INDEX items_live ON spotter_private.items USING btree (studio_id, type, client_id) WHERE (resolved_at IS NULL);
 
 CREATE INDEX items_snoozed ON spotter_private.items USING btree (snoozed_until, studio_id) WHERE (snoozed_until IS NOT NULL);
+
+CREATE INDEX notes_due ON spotter_private.notes USING btree (studio_id, due_at);
 
 CREATE INDEX notifications_created_at_idx ON spotter_private.notifications USING btree (created_at);
 

@@ -179,19 +179,27 @@ VALUES
 ('MANUAL', FALSE, 'add_item')
 
 -- name: event_functions
--- For back ends in any language. Each only records an event in the caller's transaction. A worker
--- then runs the code of the Python function of the same name.
-CREATE OR REPLACE FUNCTION spotter_private.queue_event(name text, studio_id text, id text) RETURNS bigint
+-- For back ends in any language. Each only writes one row in the caller's transaction: an event, for
+-- which a worker runs the code of the Python function of the same name, or a note.
+CREATE OR REPLACE FUNCTION spotter_private.refuse_null_ids(name text) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
-    IF studio_id IS NULL OR id IS NULL THEN
-        RAISE null_value_not_allowed USING MESSAGE = format('spotter.%s needs a studio and an id', name);
-    END IF;
-    RETURN spotter.emit('core', name, jsonb_build_object('studioId', studio_id, 'id', id));
+    RAISE null_value_not_allowed USING MESSAGE = format('spotter.%s needs a studio and an id', name);
 END $$;
-{% for name in names %}
+{% for name, only_notes in events %}
 
 CREATE OR REPLACE FUNCTION spotter.{{ code(name) }}(studio_id text, id text) RETURNS bigint
-LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
-RETURN spotter_private.queue_event('{{ code(name) }}', studio_id, id);
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF studio_id IS NULL OR id IS NULL THEN
+        PERFORM spotter_private.refuse_null_ids('{{ code(name) }}');
+    END IF;
+    {% if only_notes %}
+    INSERT INTO spotter_private.notes (studio_id, client_id, event, depth)
+    VALUES ($1, $2, '{{ code(name) }}', spotter_private.depth());
+    RETURN NULL;
+    {% else %}
+    RETURN spotter.emit('core', '{{ code(name) }}', jsonb_build_object('studioId', studio_id, 'id', id));
+    {% endif %}
+END $$;
 {% endfor %}

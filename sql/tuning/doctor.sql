@@ -6,7 +6,7 @@ SELECT
     quote_ident(current_database()) AS database,
     quote_ident(current_user) AS role,
     current_setting('transaction_read_only')::boolean AS read_only,
-    has_database_privilege(current_database(), 'TEMPORARY') AS may_stage
+    has_database_privilege(current_database(), 'TEMPORARY') AS may_use_temporary_tables
 
 -- name: sample
 -- Works out every column of some rows, so that a cast which fails on real data fails here.
@@ -162,6 +162,8 @@ SELECT
         WHERE lease.expires_at < clock_timestamp() - interval '1 minute'
     ) AS abandoned_tasks,
     (SELECT count(*) FROM spotter_private.pending_events WHERE created_at < late.since) AS events,
+    (SELECT count(*) FROM spotter_private.notes WHERE due_at < late.since) AS notes,
+    (SELECT count(*) FROM spotter_private.notes WHERE noted_at < late.since AND due_at >= late.since) AS failing_notes,
     (SELECT count(*) FROM spotter_private.runs WHERE due_at < late.since AND type <> ALL({{ bind.disabled }}::text[])) AS runs,
     (
         SELECT count(*) FROM spotter_private.finished_tasks

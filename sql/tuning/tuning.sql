@@ -73,9 +73,10 @@ SELECT
 FROM candidates AS asked
 LEFT JOIN (
     {{ judged(trigger) }}
-) AS hit ON hit.block = asked.block
+) AS hit ON hit.block = asked.block AND hit.client_id = asked.client_id
 LEFT JOIN {{ latest_episode('hit') }} AS latest ON TRUE
 CROSS JOIN LATERAL (
     SELECT hit.type, hit.entity, hit.block, coalesce(latest.episode, 0) + 1 AS episode
 ) AS fresh
+WHERE asked.client_id = {{ bind.client_id }}
 ORDER BY asked.block, hit.entity

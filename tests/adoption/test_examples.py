@@ -45,6 +45,15 @@ A_DAY_PASSES = """
     UPDATE coaches SET active = FALSE WHERE id = 'coach3';
     UPDATE technique_videos SET status = 'REVIEWED' WHERE id ~ '[0-4]$';
 """
+EVERY_KIND_OF_WRITE = {
+    "django": """UPDATE auth_user SET is_active = NOT is_active WHERE id % 3 = 0;
+        UPDATE gym_studio SET time_zone = 'Asia/Tokyo';
+        DELETE FROM gym_membercoach; DELETE FROM gym_video""",
+    "prisma": """UPDATE "Coach" SET "isActive" = NOT "isActive" WHERE "id" ~ '3$';
+        UPDATE "Studio" SET "timezone" = 'Asia/Tokyo';
+        DELETE FROM "ClientCoach"; DELETE FROM "TechniqueVideo" """,
+}
+OPEN_INACTIVE = "SELECT id FROM spotter.inbox WHERE type = 'INACTIVE' AND status = 'OPEN'"
 SWITCHED_ON = (
     *("CALORIE_UNDER", "CALORIE_OVER", "AEROBIC_MISSED", "NEW_CLIENT_IN_PLAN", "FORM_SENT"),
     *("FORM_RATING_BELOW", "FORM_FEEDBACK_SENT", "SUBSCRIPTION_ASSIGNED"),
@@ -143,6 +152,13 @@ def test_an_example_gives_the_inbox_of_the_shipped_tables(
             with pytest.raises(psycopg.errors.InsufficientPrivilege):
                 engine.execute(f"DELETE FROM {table}")
         assert list(scenario(engine_dsn, name, change)) == on_shipped_tables
+
+        conn.execute((hosts.EXAMPLES / name / "live-inbox.sql").read_text())
+        change("""UPDATE clients SET last_seen_at = '2026-06-11Z'""")
+        conn.execute(EVERY_KIND_OF_WRITE[name])
+        Spotter().drain(engine_dsn, now=LATER)
+        assert conn.execute(OPEN_INACTIVE).fetchall() == []
+        assert Spotter().sweep(engine_dsn, now=LATER).quiet
 
 
 @pytest.mark.parametrize(

@@ -183,6 +183,8 @@ def test_a_large_save_waits_for_a_forgotten_transaction_and_holds_nothing(platfo
         platform.spotter.client_changed(forgotten, "gym1", "c1")
         assert platform.spotter.save_automations(admin, settings[1:]).saved == 599
         saving = pool.submit(platform.spotter.save_automations, admin, settings)
+        for n in (1, 3):
+            platform.change("clients", f"c{n}", f"gym{n}", last_seen_at=NOW)
         report = platform.sweep(failing=True, types=["INACTIVE"], timeouts=Timeouts(statement=1))
         assert [failure.studio_id for failure in report.failures] == ["gym1"]
         assert platform.act("reopen", "INACTIVE:c2")["status"] == "OPEN"
@@ -212,7 +214,7 @@ def test_an_event_function_takes_one_subtransaction_at_most(forms, dsn):
         assert host.execute(held).fetchone() == (22, first + 22)
         outcome = forms.spotter.client_changed(host, "s1", "c1")
         assert (outcome.raised, outcome.queued) == (1, True)
-        newest = "SELECT max(xmin::text::bigint) FROM spotter_private.pending_events"
+        newest = "SELECT max(xmin::text::bigint) FROM spotter_private.notes"
         assert host.execute(newest).fetchone()[0] == host.execute(held).fetchone()[1]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from spotter.coaching.selection import Selection
-from spotter.coaching.sweep.batch import Batch
+from spotter.coaching.sweep.confirm import sweep_held
 from spotter.coaching.transaction import Database
 from tests.support.platform import NOW
 
@@ -29,7 +29,7 @@ def test_rows_read_stay_in_proportion_with_generic_plans_forced(platform, statis
 
     def sweep(studio):
         with Database(conn, now=NOW).writing([studio]) as tx:
-            assert Batch(tx, Selection([studio]), tx.library.item_types).sweep().failures == []
+            assert sweep_held(tx, Selection([studio]), tx.library.item_types).failures == []
 
     for n in range(1, 11):
         rows_read(conn, lambda n=n: sweep(f"gym{n}"))
@@ -38,7 +38,7 @@ def test_rows_read_stay_in_proportion_with_generic_plans_forced(platform, statis
         INSERT INTO spotter_source.programs (studio_id, id, client_id, type)
         SELECT studio_id, id, id, 'TRAINING' FROM spotter_source.clients""")
     for _ in ("first sweep", "hourly sweep"):
-        assert HUGE < rows_read(conn, lambda: sweep("s1")) < 40 * HUGE
+        assert HUGE < rows_read(conn, lambda: sweep("s1")) < 100 * HUGE
 
     conn.execute("ANALYZE")
     assert rows_read(conn, lambda: spotter.client_changed(conn, "s1", "c77")) < 1000

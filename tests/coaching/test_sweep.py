@@ -154,6 +154,7 @@ def test_a_sweep_returns_to_a_locked_studio_and_reads_it_afresh(platform, dsn, c
 
 
 def test_a_studio_that_stays_locked_is_reported(platform, dsn):
+    platform.crowd(1)
     with psycopg.connect(dsn) as host:
         host.execute("SELECT spotter_private.lock_studio('s1')")
         (failure,) = platform.sweep(failing=True, timeouts=Timeouts(statement=0.5)).failures

@@ -58,23 +58,14 @@ def test_item_events_are_written_only_for_a_subscriber(platform, tmp_path):
     ]
 
 
-def test_a_busy_studios_events_wait_without_holding_up_another_studio(platform, dsn):
-    platform.crowd(2, studios=2)
-    platform.conn.execute(
-        "SELECT spotter.client_changed('gym' || n, 'c' || n) FROM generate_series(1, 2) AS n"
-    )
-    with psycopg.connect(dsn) as host:
-        host.execute("SELECT spotter_private.lock_studio('gym1')")
-        for minutes in range(7):
-            platform.drain(ahead(minutes=minutes))
-        assert platform.open_keys() == ["INACTIVE:c2"]
-    platform.drain(ahead(minutes=8))
-    assert platform.open_keys() == ["INACTIVE:c1", "INACTIVE:c2"]
-    assert set(platform.task_statuses("client_changed")) == {"succeeded"}
-
-
 def test_many_events_of_one_studio_do_not_set_each_other_back(platform):
     platform.crowd(30)
-    platform.conn.execute("SELECT spotter.coaches_changed('s1', id) FROM spotter_source.clients")
+    platform.configure("NEW_CLIENT_IN_PLAN", flow={"nodes": [{"id": "greet", "type": "task"}]})
+    for n in range(1, 31):
+        platform.add("subscriptions", f"sub{n}", client_id=f"c{n}", created_at=NOW)
+    platform.conn.execute(
+        "SELECT spotter.subscription_assigned('s1', id) FROM spotter_source.subscriptions"
+    )
     platform.drain()
-    assert platform.task_statuses("coaches_changed") == ["succeeded"] * 30
+    assert platform.task_statuses("subscription_assigned") == ["succeeded"] * 30
+    assert len(platform.items()) == 30

@@ -1,5 +1,6 @@
 """`spotter run` and `spotter worker`."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -7,9 +8,10 @@ from typing import Any
 import click
 
 from spotter.cli import target
+from spotter.cli.durations import duration
 
 
-def _setting(flag: str, text: str, **more: Any) -> Any:
+def _setting(flag: str, text: str, **more: Any) -> Callable[[target.Command], target.Command]:
     variable = "SPOTTER_" + flag.removeprefix("--").replace("-", "_").upper()
     return click.option(
         flag, help=text, envvar=variable, show_envvar=True, show_default=True, **more
@@ -77,6 +79,7 @@ def _service_options(command: target.Command) -> target.Command:
 
 @click.command()
 @_service_options
+@_setting("--sweep-every", "How often to sweep, from 1s to 1h.", callback=duration, default="1h")
 def run(**settings: Any) -> None:
     """Run the scheduler and a worker: sweep now and hourly, and do all due work."""
     _serve(schedules=True, **settings)
@@ -107,6 +110,7 @@ def _serve(
     docker_command: str,
     metrics_port: int | None,
     metrics_host: str,
+    sweep_every: timedelta | None = None,
     **plain: Any,
 ) -> None:
     if not embedded and not target.given_dsn():
@@ -125,5 +129,7 @@ def _serve(
         **plain,
     )
     metrics = None if metrics_port is None else (metrics_host, metrics_port)
-    coaching = CoachingOptions(target.sql_dir(), sender, history_days, send_concurrency)
+    coaching = CoachingOptions(
+        target.sql_dir(), sender, history_days, send_concurrency, sweep_every
+    )
     serve(options, coaching, metrics)

@@ -1,6 +1,5 @@
 """`spotter serve` and `spotter token`."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -8,10 +7,9 @@ from datetime import timedelta
 import click
 
 from spotter.cli import target
+from spotter.cli.durations import duration
 from spotter.cli.output import say
 from spotter.errors import SpotterError
-
-_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 
 @contextmanager
@@ -66,16 +64,10 @@ def serve(host: str, port: int, connections: int, grace_seconds: int) -> None:
     server.run()
 
 
-def _duration(context: click.Context, option: click.Parameter, text: str) -> timedelta:
-    if not (found := re.fullmatch(r"([1-9][0-9]{0,5})([smhd])", text)):
-        raise click.BadParameter(f"{text!r} is not a time such as 90s, 15m, 1h or 30d")
-    return timedelta(**{_UNITS[found[2]]: int(found[1])})
-
-
 @click.command()
 @click.option("--studio", metavar="ID", help="Only for this studio. [default: the whole platform]")
 @click.option(
-    "--ttl", default="1h", show_default=True, callback=_duration, help="How long it is valid."
+    "--ttl", default="1h", show_default=True, callback=duration, help="How long it is valid."
 )
 @click.option("--actor", metavar="ID", help="Who is said to do what is done with it.")
 @click.option("--link", metavar="URL", help="Print a link to the console of the server there.")

@@ -65,7 +65,7 @@ def switch_type(db: Database, name: str, *, enabled: bool) -> str:
 def routines(library: Library) -> dict[str, str]:
     """The routines whose text is rendered, from the sources, the catalogue and the events."""
     structure = {
-        "names": tuple(EVENTS),
+        "events": tuple((name, kind.only_notes) for name, kind in EVENTS.items()),
         "catalogue": tuple(library.catalogue.values()),
         "raised_by": tuple(map(raised_by, library.catalogue.values())),
         "sources": tuple(sorted(OWNER_SOURCES)),

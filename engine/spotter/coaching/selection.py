@@ -1,8 +1,11 @@
 """Which trainees a statement covers. sql/coaching/fragments/selection.sql is the other half."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
+
+import orjson
 
 
 @dataclass(frozen=True)
@@ -20,18 +23,21 @@ class Selection:
         return cls([studio_id], "trainee", {"client_id": client_id, "subject_id": subject_id})
 
     @classmethod
+    def trainees(cls, client_ids: Mapping[str, Iterable[str]]) -> Self:
+        """From each studio's list."""
+        return cls._listed({studio: [(id,) for id in ids] for studio, ids in client_ids.items()})
+
+    @classmethod
     def subjects(cls, rows: Sequence[Any]) -> Self:
         """From rows with a studio_id, a client_id and a subject_id."""
-        details = {
-            "trainee_studio_ids": [row.studio_id for row in rows],
-            "client_ids": [row.client_id for row in rows],
-            "subject_ids": [row.subject_id for row in rows],
-        }
-        return cls(sorted(set(details["trainee_studio_ids"])), "trainees", details)
+        listed = defaultdict(list)
+        for row in rows:
+            listed[row.studio_id].append((row.client_id, row.subject_id))
+        return cls._listed(listed)
 
-    @property
-    def wide(self) -> bool:
-        return self.kind in ("studios", "slice")
+    @classmethod
+    def _listed(cls, by_studio: Mapping[str, object]) -> Self:
+        return cls(sorted(by_studio), "trainees", {"listed": orjson.dumps(by_studio).decode()})
 
     @property
     def binds(self) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import logging
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -29,8 +29,10 @@ from spotter.coaching.library import Library
 from spotter.coaching.limits import Timeouts
 from spotter.coaching.lookout import end_blockers
 from spotter.coaching.source_locks import SourceLocked
+from spotter.coaching.sweep.notes import follow_changes, noted_studios
+from spotter.coaching.sweep.replica import check_replica
 from spotter.coaching.sweep.run import Sweep, SweepOptions
-from spotter.coaching.tally import Tallies
+from spotter.coaching.tally import Tallies, Tally
 from spotter.coaching.transaction import Database, StudioBusy
 from spotter.db.connection import Connection, describe
 from spotter.db.faults import PassingFault, is_passing
@@ -64,18 +66,25 @@ class CoachingOptions:
     """How long the texts of messages, runs and closed items are kept. None is for ever."""
     send_concurrency: int | None = None
     """How many sends are in flight at once. None leaves it to the kind of sender."""
+    sweep_every: timedelta | None = None
+    """Asks for sweeps between the hourly ones."""
 
     def __post_init__(self) -> None:
         if self.history_days is not None and self.history_days < 1:
             raise InvalidInput("history_days must be 1 or more")
         if self.send_concurrency is not None and not 1 <= self.send_concurrency <= _MOST_SENDS:
             raise InvalidInput(f"send_concurrency must be from 1 to {_MOST_SENDS}")
+        every = self.sweep_every
+        if every is not None and not timedelta(seconds=1) <= every <= timedelta(hours=1):
+            raise InvalidInput("--sweep-every must be from 1s to 1h")
 
 
 def coaching_bundle(options: CoachingOptions) -> Bundle:
     work = _Work(options)
     endless = partial(SystemTask, timeout=None, exclusive=True)
     persistent = partial(SystemTask, crash_free=True, never_gives_up=True)
+    queued = [name for name, kind in EVENTS.items() if not kind.only_notes]
+    sweeps_often = options.sweep_every and options.sweep_every < timedelta(hours=1)
     schedules = {
         "task-generator-hourly": "sweep",
         "scheduled-forms-hourly": "check_scheduled_forms",
@@ -88,13 +97,19 @@ def coaching_bundle(options: CoachingOptions) -> Bundle:
             CoreEvent("inbox_item_reassigned", only_if_subscribed=True),
         ],
         tasks=[
-            endless("sweep", work.sweep, at_startup=True),
+            endless(
+                "sweep",
+                work.sweep,
+                at_startup=True,
+                probe=work.sweep_is_due if sweeps_often else None,
+            ),
+            endless("follow_changes", work.follow_changes, probe=work.notes_are_due),
             endless("check_scheduled_forms", work.check_scheduled_forms, at_startup=True),
             endless("advance_flows", work.advance_flows, probe=work.runs_are_due),
             endless("wake_items", work.wake_items, probe=work.snoozes_are_due),
             endless("erase_history", work.erase_history, probe=work.erasing_is_due),
             # A queued event is the only record that something happened.
-            *(persistent(name, partial(work.handle_event, name)) for name in EVENTS),
+            *(persistent(name, partial(work.handle_event, name)) for name in queued),
             persistent(RAISE_EVENT, work.handle_custom_event),
         ],
         triggers=[
@@ -113,7 +128,7 @@ def coaching_bundle(options: CoachingOptions) -> Bundle:
                         "calledAt": "{{ event.createdAt }}",
                     },
                 }
-                for name in EVENTS
+                for name in queued
             ),
             {
                 "kind": "event",
@@ -145,7 +160,12 @@ class _Work:
     def preflight(self, conn: Connection) -> None:
         """Wrong settings stop a worker at its start, not at its first task."""
         with Database(conn, self._folder).writing():
-            _ = self.sender, SweepOptions()
+            _, replica_dsn = self.sender, SweepOptions().replica_dsn
+        if replica_dsn:
+            check_replica(replica_dsn, conn)
+
+    def sweep_is_due(self, conn: Connection, now: datetime | None) -> bool:
+        return bool(sql("coaching/sweep/sweep#is_due").value(conn, every=self._options.sweep_every))
 
     def sweep(self, task: SystemTaskRun) -> Any:
         with self._database(task).writing() as tx:
@@ -153,7 +173,7 @@ class _Work:
         sweep = Sweep(
             task.dsn,
             None,
-            SweepOptions(patience=_PATIENCE_FOR_A_MIGRATION),
+            SweepOptions(patience=_PATIENCE_FOR_A_MIGRATION, scheduled=True),
             on_transaction=partial(
                 sql("runtime/worker#begin_work").run, depth=task.depth, now=None
             ),
@@ -161,7 +181,17 @@ class _Work:
         )
         report = sweep.run()
         _fail_on(report)
-        return report.as_json()
+        return report.as_json() | ({"triggers": {}} if report.quiet else {})
+
+    def notes_are_due(self, conn: Connection, now: datetime | None) -> bool:
+        return bool(noted_studios(conn, now))
+
+    def follow_changes(self, task: SystemTaskRun) -> Any:
+        total = Tally()
+        for tallies in follow_changes(self._database(task), task.stopping.wait):
+            total.add(tallies.total)
+            _log_lasting(tallies)
+        return total.counts()
 
     def check_scheduled_forms(self, task: SystemTaskRun) -> Any:
         tallies = raise_due_forms(self._database(task))
@@ -235,7 +265,8 @@ class _Work:
 
 def _counts(task: SystemTaskRun, tallies: Tallies) -> dict[str, float]:
     """Work in a busy studio is still due, so the task pauses before it is asked for again."""
-    _log_postponed(tallies)
+    _log_lasting(tallies)
+    _set_back_if_locked(tallies)
     busy = any(isinstance(each.cause, StudioBusy) for each in tallies.failures)
     if task.stopping.wait(_PAUSE_FOR_BUSY_STUDIO if busy else 0):
         raise Interrupted
@@ -248,11 +279,10 @@ def _set_back_if_locked(tallies: Tallies) -> None:
             raise failure.cause
 
 
-def _log_postponed(tallies: Tallies) -> None:
+def _log_lasting(tallies: Tallies) -> None:
     lasting = [f for f in tallies.failures if not isinstance(f.cause, SourceLocked | StudioBusy)]
     for line in Tallies(failures=lasting).causes():
         log.error("work is postponed: %s", line)
-    _set_back_if_locked(tallies)
 
 
 def _fail_on(tallies: Tallies) -> None:

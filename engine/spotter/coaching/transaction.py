@@ -104,7 +104,7 @@ class Transaction:
         """Those that this transaction is the one writer of."""
         self.trusting = False
         """Whether to believe a source even if it looks as if it were being restored."""
-        self.broken: dict[TriggerType | None, Exception] | None = None
+        self.broken: dict[Hashable, Exception] | None = None
         """Given, it stands in for savepoints: a step that fails is noted here, and the caller
         starts again without it. A caller's transaction has room for few subtransactions."""
         settings = db.timeouts.settings() | ({"spotter.now": db.now.isoformat()} if db.now else {})
@@ -204,10 +204,11 @@ class Transaction:
         attempt: Callable[[Sequence[str]], Result],
         trigger: TriggerType | None = None,
         reads: Iterable[str] = (),
+        step: str | None = None,
     ) -> tuple[list[Result], Errors]:
         """The results of the studios for which `attempt` works, and the errors of the others."""
         fault = self.objection([*reads, trigger] if trigger else reads)
-        if error := fault or (self.broken or {}).get(trigger):
+        if error := fault or (self.broken or {}).get(step or trigger):
             return [], dict.fromkeys(studio_ids, error)
         if self.broken is None:
             return isolating(self.conn, studio_ids, attempt, let_go_if_slow=len(self.studios) > 1)
@@ -215,7 +216,7 @@ class Transaction:
             return [attempt(studio_ids)], {}
         except psycopg.Error as failure:
             if not is_passing(failure):
-                self.broken[trigger] = failure
+                self.broken[step or trigger] = failure
             raise
 
 

@@ -14,9 +14,9 @@ from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.overrides import read_sql
 from spotter.coaching.query import Query
 from spotter.coaching.selection import Selection
-from spotter.coaching.studios import EnabledType, enabled_types, live_studios
-from spotter.coaching.sweep.batch import staging
-from spotter.coaching.sweep.batches import plan_jobs
+from spotter.coaching.studios import enabled_types, live_studios
+from spotter.coaching.sweep.batches import plan_batches
+from spotter.coaching.sweep.screen import screening
 from spotter.coaching.transaction import Database, Transaction
 from spotter.db.connection import describe
 from spotter.errors import InvalidInput
@@ -107,27 +107,24 @@ class Workbench:
 
     def _selections(self, tx: Transaction) -> Iterator[Selection]:
         tx.wait_for([self.trigger])
-        jobs = plan_jobs(tx, live_studios(tx, self.studio_ids))
-        for job in jobs:
-            yield from job.selections if self.trigger.swept else job.selections[:1]
-        if not jobs:
+        batches = plan_batches(tx, live_studios(tx, self.studio_ids))
+        for batch in batches:
+            yield from batch.selections if self.trigger.swept else batch.selections[:1]
+        if not batches:
             yield Selection([])
 
     def _steps(self, tx: Transaction, selection: Selection) -> dict[str, Query]:
         trigger = self.trigger
         if not trigger.swept:
             return {"matching": self._matches(tx, selection)}
-        on = enabled_types(tx, [trigger], selection.studio_ids)
-        (enabled,) = on or [EnabledType(trigger.type, selection.studio_ids)]
-        plan = tx.query(
-            "coaching/sweep/sweep#forecast",
-            trigger,
-            selection.only(enabled.studio_ids),
-            staged=True,
-            injected=False,
-            all_on=not on,
+        all_on = not enabled_types(tx, [trigger], selection.studio_ids)
+        screen = screening(tx, selection, [trigger], [trigger.type], all_on)
+        suspects = {row.studio_id: (row.suspects or {}).get(trigger.type) for row in screen.run()}
+        listed = Selection.trainees({studio: ids for studio, ids in suspects.items() if ids})
+        confirm = tx.query(
+            "coaching/sweep/sweep#forecast", trigger, listed, injected=False, all_on=all_on
         )
-        return {"staging": staging(tx, selection, [enabled]), "matching": plan}
+        return {"screening": screen, "matching": confirm}
 
     def _matches(self, tx: Transaction, selection: Selection) -> Query:
         subjects = None if self.trigger.swept else _SUBJECTS.get(self.trigger.type)

@@ -11,9 +11,8 @@ from spotter.coaching.settings.saving import Change, check_change
 from spotter.coaching.settings.stored import stored_automations
 from spotter.coaching.settings.warnings import Warnings
 from spotter.coaching.sweep.apply import tend
-from spotter.coaching.sweep.batches import plan_jobs
+from spotter.coaching.sweep.batches import Batch, plan_batches
 from spotter.coaching.sweep.forecast import forecast
-from spotter.coaching.sweep.jobs import Job
 from spotter.coaching.tally import Tally
 from spotter.coaching.transaction import Transaction
 
@@ -32,8 +31,8 @@ def preview(tx: Transaction, document: Any) -> dict[str, Any]:
     shift: Load = Counter()
     studio_ids = sorted(change.by_studio)
     loads = tx.query("tuning/tuning#coach_load").rows(studio_ids=studio_ids)
-    for job in plan_jobs(tx, studio_ids):
-        _preview_job(tx, change, job, tally, shift)
+    for batch in plan_batches(tx, studio_ids):
+        _preview_batch(tx, change, batch, tally, shift)
     before = Counter({(row.studio_id, row.coach_id): row.items for row in loads})
     shown = ("raised", "reopened", "closed", "reassigned", "runs", "messages")
     return {
@@ -51,17 +50,19 @@ def preview(tx: Transaction, document: Any) -> dict[str, Any]:
     }
 
 
-def _preview_job(tx: Transaction, change: Change, job: Job, tally: Tally, shift: Load) -> None:
-    rows = change.rows(job.selections[0].studio_ids)
+def _preview_batch(
+    tx: Transaction, change: Change, batch: Batch, tally: Tally, shift: Load
+) -> None:
+    rows = change.rows(batch.selections[0].studio_ids)
     unsaved = rows.binds
     moved: dict[int, list[str]] = {}
     closing: set[int] = set()
-    for selection in job.selections:
+    for selection in batch.selections:
         closing |= tend(tx, selection, list(rows.triggers), dry_run=True)
     for trigger in filter(tx.library.swept.__contains__, rows.triggers.values()):
         tx.require([trigger])
         studios = [row["studio_id"] for row in rows.automations if row["type"] == trigger.type]
-        for selection in job.selections:
+        for selection in batch.selections:
             planned = forecast(tx, trigger, selection.only(studios), unsaved=unsaved)
             tally.add(replace(planned.tally, closed=0))
             shift.update(planned.gained)

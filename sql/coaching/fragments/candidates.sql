@@ -1,8 +1,8 @@
 {# What a matcher runs on, and how its matches judge something that was raised earlier. #}
 {% from 'coaching/fragments/lookups.sql' import among %}
 {% from 'coaching/fragments/rules.sql' import effective_rules, one_type %}
-{% from 'coaching/fragments/selection.sql' import WIDE, selected_studios %}
-{% from 'coaching/fragments/trainees.sql' import trainees_with_facts %}
+{% from 'coaching/fragments/selection.sql' import selected_studios %}
+{% from 'coaching/fragments/trainees.sql' import studios_with_calendar, trainees_of %}
 
 {% macro holds_plan() %}
 (cardinality(rules.plan_ids) = 0 OR (
@@ -14,52 +14,71 @@
 ))
 {%- endmacro %}
 
+{% macro in_good_standing(trigger, row='trainee') %}
+{{ code(('%s.active' if trigger.trainees == 'active' else 'NOT %s.deleted') % row) }}
+{%- endmacro %}
+
+{# This and the next two are about a row `trainee` under a row `rules`. #}
+{% macro mute_end(type) %}
+greatest((trainee.mute_ends ->> {{ type }}::text)::timestamptz, (trainee.mute_ends ->> '*')::timestamptz)
+{%- endmacro %}
+
+{% macro is_eligible(trigger, type) %}
+rules.enabled AND {{ in_good_standing(trigger) }}
+{%- if trigger.swept %}
+
+    AND (trainee.mute_ends IS NULL OR coalesce({{ mute_end(type) }} <= rules.now, TRUE))
+{%- endif %}
+{%- if trigger.needs_plan %}
+
+    AND {{ holds_plan() }}
+{%- endif %}
+{% endmacro %}
+
+{# A return that this very sweep is about to note counts already. #}
+{% macro resumed_at(type) %}
+greatest(
+    CASE WHEN trainee.was_away AND trainee.active THEN rules.now ELSE trainee.last_returned_at END,
+    CASE WHEN trainee.mute_ends IS NOT NULL THEN {{ mute_end(type) }} END
+)
+{%- endmacro %}
+
+{% macro timed_rules(studios, types, injected=false, all_on=false) %}
+SELECT effective.*, {{ bind.now }}::timestamptz AS now, {{ bind.now }}::timestamptz - effective.span AS cutoff
+FROM (
+    {{ effective_rules(studios, types, injected, all_on) }}
+) AS effective
+{%- endmacro %}
+
 {#
-The CTEs `rules`, `enabled_rules`, `selected_trainees` and `candidates`. With `staged`, the trainees come from the
-sweep's temporary table. With `explaining`, those who are not eligible are kept too, and
-`ineligible` names the first gate that stops each.
+The CTEs `rules`, `enabled_rules`, `selected_trainees` and `candidates`. With `explaining`, those who
+are not eligible are kept too, and `ineligible` names the first gate that stops each.
 #}
-{% macro candidates(trigger, selection, listed=none, staged=false, injected=false, all_on=false, explaining=false) %}
-{% set in_good_standing = code('trainee.active' if trigger.trainees == 'active' else 'NOT trainee.deleted') %}
-{% set mute_end %}greatest((trainee.mute_ends ->> {{ bind.type }}::text)::timestamptz, (trainee.mute_ends ->> '*')::timestamptz){% endset %}
+{% macro candidates(trigger, selection, listed=none, injected=false, all_on=false, explaining=false) %}
+{% set muted_until = mute_end(bind.type) %}
 -- Each studio's settings for this type: a row for each block.
 rules AS MATERIALIZED (
-    SELECT
-        effective.*,
-        {{ bind.now }}::timestamptz AS now,
-        {{ bind.now }}::timestamptz - effective.span AS cutoff,
-        {% if selection in WIDE %}
-        -- Spares a studio's first sweep a look-up for each match. min() is sure to use the index.
-        coalesce(
-            (
-                SELECT min(past.entity) FROM spotter_private.items AS past
-                WHERE past.studio_id = effective.studio_id AND past.type = effective.type
-            ),
-            (
-                SELECT min(past.entity) FROM spotter_private.runs AS past
-                WHERE past.studio_id = effective.studio_id AND past.type = effective.type
-            )
-        ) IS NOT NULL AS has_history
-        {% else %}
-        TRUE AS has_history
-        {% endif %}
-    FROM (
-        {{ effective_rules(selected_studios(selection), one_type(), injected, all_on) }}
-    ) AS effective
+    {{ timed_rules(selected_studios(selection), one_type(), injected, all_on) }}
 ),
 
 -- Those that are switched on.
 enabled_rules AS NOT MATERIALIZED (SELECT * FROM rules WHERE enabled),
 
 -- The trainees, with their calendar and the facts that this matcher uses.
-{% if staged %}
-selected_trainees AS NOT MATERIALIZED (SELECT * FROM pg_temp.spotter_trainees),
-{% else %}
-selected_trainees AS (
-    {{ trainees_with_facts(selection, facts_of(trigger), listed) }}
+selected_trainees AS {{ code('MATERIALIZED ' if compares_trainees(trigger) else '') }}(
+    SELECT found.* FROM (
+        {{ studios_with_calendar(selected_studios(selection)) }}
+    ) AS studio,
+    LATERAL (
+        {% if compares_trainees(trigger) %}
+        {{ trainees_of('studio', 'studios', facts_of(trigger)) }}
+        {% else %}
+        {{ trainees_of('studio', selection, facts_of(trigger), listed) }}
+        {% endif %}
+        OFFSET 0
+    ) AS found
     OFFSET 0
 ),
-{% endif %}
 
 -- What the matcher reads: each eligible trainee, once for each enabled block.
 candidates AS NOT MATERIALIZED (
@@ -68,36 +87,42 @@ candidates AS NOT MATERIALIZED (
         {% if explaining %}
         CASE
             WHEN NOT rules.enabled THEN 'off'
-            WHEN NOT ({{ in_good_standing }}) THEN CASE
+            WHEN NOT ({{ in_good_standing(trigger) }}) THEN CASE
                 WHEN trainee.deleted THEN 'deleted'
                 WHEN trainee.status = 'FROZEN' THEN 'frozen'
                 ELSE 'not active'
             END
-            WHEN {{ mute_end }} > rules.now
-                THEN 'muted' || coalesce(to_char(nullif({{ mute_end }}, 'infinity') AT TIME ZONE trainee.zone, '" until" FMDD FMMonth'), '')
+            WHEN {{ muted_until }} > rules.now
+                THEN 'muted' || coalesce(to_char(nullif({{ muted_until }}, 'infinity') AT TIME ZONE trainee.zone, '" until" FMDD FMMonth'), '')
             {% if trigger.needs_plan %}
             WHEN {{ holds_plan() }} IS NOT TRUE THEN 'holds none of the listed plans'
             {% endif %}
         END AS ineligible,
         {% endif %}
-        -- A return that this very sweep is about to note counts already.
-        greatest(
-            CASE WHEN trainee.was_away AND trainee.active THEN rules.now ELSE trainee.last_returned_at END,
-            CASE WHEN trainee.mute_ends IS NOT NULL THEN {{ mute_end }} END
-        ) AS resumed_at
+        {{ resumed_at(bind.type) }} AS resumed_at
     FROM selected_trainees AS trainee
     JOIN rules USING (studio_id)
     {% if not explaining %}
-    WHERE rules.enabled AND {{ in_good_standing }}
-        {% if trigger.swept %}
-        AND (trainee.mute_ends IS NULL OR coalesce({{ mute_end }} <= {{ bind.now }}::timestamptz, TRUE))
-        {% endif %}
-        {% if trigger.needs_plan %}
-        AND {{ holds_plan() }}
-        {% endif %}
+    WHERE {{ is_eligible(trigger, bind.type) }}
     {% endif %}
 )
 {%- endmacro %}
+
+{# The matcher as written. One that compares trainees is given a studio at a time. #}
+{% macro matcher_rows(trigger) %}
+{% if compares_trainees(trigger) %}
+SELECT within.* FROM (SELECT DISTINCT studio_id FROM rules) AS one,
+    LATERAL (
+        WITH candidates AS (SELECT * FROM candidates WHERE studio_id = one.studio_id)
+
+        SELECT * FROM (
+            {{ matcher(trigger) }}
+        ) AS matcher
+    ) AS within
+{%- else %}
+{{ matcher(trigger) }}
+{%- endif %}
+{% endmacro %}
 
 {# The matcher's rows. Where it lacks an optional column, that name finds the outer null. #}
 {% macro judged(trigger) %}
@@ -106,7 +131,7 @@ FROM (SELECT NULL::text AS raise_gate, NULL::boolean AS recovered) AS optional,
     LATERAL (
         SELECT matcher.*, {{ code('matcher.' if trigger.raise_gate else '') }}raise_gate AS raise_gate_if_any, recovered AS recovered_if_said
         FROM (
-            {{ matcher(trigger) }}
+            {{ matcher_rows(trigger) }}
         ) AS matcher
     ) AS complete
 {%- endmacro %}
@@ -117,23 +142,23 @@ FROM (SELECT NULL::text AS raise_gate, NULL::boolean AS recovered) AS optional,
 matches AS MATERIALIZED (
     SELECT judged.studio_id, judged.entity, judged.block
     FROM (
-        {{ matcher(trigger) }}
+        {{ matcher_rows(trigger) }}
     ) AS judged
     WHERE judged.failed_gate IS NULL
 )
 {%- endmacro %}
 
 {#
-`row` has studio_id, entity and block. After a switch between blocks and a flow, a block may have
+`automation` names the columns that tell automations apart. After a switch between blocks and a flow, a block may have
 no rule left. Any rule of the automation then speaks for it.
 #}
-{% macro by_its_rule(row, relation, columns) %}
+{% macro by_its_rule(row, relation, automation, more=[]) %}
 (
-    {{ among(row, columns + ['block'], relation) }}
-    OR (NOT {{ among(row, ['studio_id', 'block'], 'rules') }} AND {{ among(row, columns, relation) }})
+    {{ among(row, automation + more + ['block'], relation) }}
+    OR (NOT {{ among(row, automation + ['block'], 'rules') }} AND {{ among(row, automation + more, relation) }})
 )
 {%- endmacro %}
 
 {% macro is_judged(row) %}{{ by_its_rule(row, 'enabled_rules', ['studio_id']) }}{% endmacro %}
 
-{% macro still_matches(row) %}{{ by_its_rule(row, 'matches', ['studio_id', 'entity']) }}{% endmacro %}
+{% macro still_matches(row) %}{{ by_its_rule(row, 'matches', ['studio_id'], ['entity']) }}{% endmacro %}

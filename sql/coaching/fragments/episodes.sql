@@ -29,7 +29,6 @@ LATERAL (
         WHERE {{ r }}.block = 0 AND run.studio_id = {{ r }}.studio_id AND run.type = {{ r }}.type
             AND run.entity = {{ r }}.entity
     ) AS past
-    WHERE {{ r }}.has_history
     ORDER BY
         past.episode DESC, past.resolved_at IS NULL DESC, past.anchor DESC, past.ended_by_engine DESC, past.key DESC
     LIMIT 1

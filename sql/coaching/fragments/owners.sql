@@ -51,20 +51,16 @@ coalesce(
 
 {# Each row of a relation of `items` with its `new_owner_ids`: those that it should have today.
 The items of a trainee who is deleted or missing keep theirs. #}
-{% macro with_due_owners(items, selection, staged=false) %}
+{% macro with_due_owners(items, selection) %}
 SELECT
     paired.*,
     CASE WHEN NOT paired.deleted THEN {{ owners('paired', pinnable=true) }} ELSE paired.owner_ids END AS new_owner_ids
 FROM (
     SELECT item.*, trainee.deleted, trainee.primary_coach_id, trainee.other_coach_ids
     FROM {{ code(items) }} AS item
-    {% if staged %}
-    FULL JOIN pg_temp.spotter_trainees AS trainee
-    {% else %}
     FULL JOIN (
         {{ trainees(selection) }}
     ) AS trainee
-    {% endif %}
         ON trainee.studio_id = item.studio_id AND trainee.client_id = item.client_id
     WHERE coalesce(item.id, 0) > 0
 ) AS paired

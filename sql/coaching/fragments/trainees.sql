@@ -22,15 +22,15 @@ FROM {{ code(chosen) }} AS chosen,
     ) AS studio
 {%- endmacro %}
 
-{% macro is_active_coach(selection, row) %}
-EXISTS (
-    SELECT FROM {{ source('coaches') }} AS coach
-    WHERE coach.studio_id = {{ code(row) }}.studio_id AND coach.id = {{ code(row) }}.coach_id AND coach.active
-    {% if selection in WIDE %}
-        AND coach.studio_id = ANY({{ bind.studio_ids }}::text[])
-    {% endif %}
-)
-{%- endmacro %}
+{# With `wide`, all of a studio's rows are set against one hashed list of its coaches. #}
+{% macro is_active_coach(row, studio_id, wide) %}
+{% set coaches %}FROM {{ source('coaches') }} AS coach WHERE coach.studio_id = {{ code(studio_id if wide else row ~ '.studio_id') }} AND coach.active{% endset %}
+{% if wide %}
+({{ code(row) }}.coach_id IN (SELECT coach.id {{ coaches }})) IS TRUE
+{%- else %}
+(SELECT TRUE {{ coaches }} AND coach.id = {{ code(row) }}.coach_id LIMIT 1)
+{%- endif %}
+{% endmacro %}
 
 {# Null if the source has no row for `row`'s studio. #}
 {% macro studio_is_deleted(row) %}
@@ -70,23 +70,38 @@ EXISTS (
 {#
 Each selected trainee, with their active coaches and the named grouped facts. With `remembered`,
 also what Spotter has noted about them, and their mutes' ends by type, where `*` is every type.
+Given `studio_id`, only that studio's. A wide selection is always read a studio at a time, which
+keeps its hash tables in the processor's cache.
 #}
-{% macro trainees(selection, facts=(), listed=none, remembered=false) %}
+{% macro trainees(selection, facts=(), listed=none, remembered=false, studio_id=none) %}
+{% if selection in WIDE and not studio_id %}
+SELECT trainee.* FROM {{ selected_studios(selection) }} AS studio,
+    LATERAL (
+        {{ trainees(selection, facts, remembered=remembered, studio_id='studio.studio_id') }}
+        OFFSET 0
+    ) AS trainee
+{%- else %}
+{{ joined_rows(selection, facts, listed, remembered, studio_id) }}
+{%- endif %}
+{% endmacro %}
+
+{% macro joined_rows(selection, facts, listed, remembered, studio_id) %}
 {% set wide = selection in WIDE %}
 {% set attach = code('FULL JOIN' if wide else 'LEFT JOIN LATERAL') %}
-{# A relation's rows, for the whole selection in one scan, or for the trainee at hand. #}
+{# A relation's rows, for the whole studio in one scan, or for the trainee at hand. #}
 {% macro own_rows(relation) %}
 (
     SELECT own.* FROM {{ code(relation) }} AS own
     {% if wide %}
-    WHERE {{ is_selected(selection, 'own') }}
+    WHERE {{ is_selected(selection, 'own', studio_id=studio_id) }}
     {% else %}
     WHERE own.studio_id = client.studio_id AND own.client_id = client.client_id
     {% endif %}
 )
 {%- endmacro %}
 {% macro trainee_rows(name) %}{{ own_rows(source(name)) }}{% endmacro %}
-SELECT * FROM (
+{% set client %}
+(
     SELECT
         TRUE AS is_trainee,
         person.studio_id, person.id AS client_id,
@@ -96,21 +111,29 @@ SELECT * FROM (
         person.last_seen_at, person.created_at, person.birth_date,
         person.first_name, person.last_name, person.status,
         {{ known_zone('person.timezone') }} AS own_zone,
-        CASE WHEN {{ is_active_coach(selection, 'person') }} THEN person.coach_id END AS primary_coach_id
+        CASE WHEN {{ is_active_coach('person', studio_id, wide) }} THEN person.coach_id END AS primary_coach_id
     {% if wide %}
     FROM {{ source('clients') }} AS person
-    WHERE {{ is_selected(selection, 'person', 'id') }}
+    WHERE {{ is_selected(selection, 'person', 'id', studio_id) }}
     {% else %}
-    FROM {{ code(listed or selected_trainees(selection)) }} AS listed,
+    FROM {{ code(listed or selected_trainees(selection, studio_id)) }} AS listed,
         {{ one_row('clients', 'listed.studio_id', 'listed.client_id') }} AS person
+    {% if listed and studio_id %}
+    WHERE listed.studio_id = {{ code(studio_id) }}
+    {% endif %}
     {% endif %}
 ) AS client
-{{ attach }} (
+{%- endset %}
+{% set team %}
+(
     SELECT studio_id, client_id, array_agg(coach_id ORDER BY assigned_at, coach_id) AS other_coach_ids
     FROM {{ trainee_rows('client_coaches') }} AS assignment
-    WHERE {{ is_active_coach(selection, 'assignment') }} IS TRUE
+    WHERE {{ is_active_coach('assignment', studio_id, wide) }}
     GROUP BY studio_id, client_id
-) AS team USING (studio_id, client_id)
+) AS team
+{%- endset %}
+{# In a scan, what few trainees have is joined first, and so meets them all only once. #}
+SELECT * FROM {{ team if wide else client }}
 {% if remembered %}
 {{ attach }} (
     SELECT studio_id, client_id, away AS was_away, returned_at AS last_returned_at, missing_since
@@ -123,6 +146,7 @@ SELECT * FROM (
     GROUP BY studio_id, client_id
 ) AS muted USING (studio_id, client_id)
 {% endif %}
+{{ attach }} {{ client if wide else team }} USING (studio_id, client_id)
 {% for name in facts %}
 {{ attach }} (
     {{ fact(name, trainee_rows) }}
@@ -130,6 +154,12 @@ SELECT * FROM (
 {% endfor %}
 {# A plain IS NOT NULL would let the planner turn the full joins into nested loops. #}
 WHERE coalesce(client.is_trainee, FALSE)
+{%- endmacro %}
+
+{# Whether a trainee has gone away, come back or been found again since Spotter last noted it. #}
+{% macro is_unnoted(row) %}
+{% set r = code(row) %}
+(NOT {{ r }}.deleted AND ({{ r }}.active = coalesce({{ r }}.was_away, FALSE) OR {{ r }}.missing_since IS NOT NULL))
 {%- endmacro %}
 
 {% set CALENDAR = ('today', 'today_start', 'yesterday_start', 'week_start', 'last_week_start') %}
@@ -144,39 +174,40 @@ WHERE coalesce(client.is_trainee, FALSE)
 {%- endif %}
 {% endmacro %}
 
+{# The live ones of a relation of `studio_id`s. Zone arithmetic is slow, so it is done once for each. #}
+{% macro studios_with_calendar(chosen) %}
+SELECT
+    live.*,
+    {% for column in CALENDAR %}
+    {{ in_zone(column, 'live.studio_zone') }} AS {{ code(column) }}{{ comma(loop) }}
+    {% endfor %}
+FROM (
+    {{ live_studios(chosen) }}
+    OFFSET 0
+) AS live
+OFFSET 0
+{%- endmacro %}
+
 {#
-The selected trainees of live studios, with their zone, their calendar and all the `facts`. With
-`only_where_used`, each per-trainee fact is worked out only in the studios whose rules use it.
+The selected trainees of the row `studio` of those, with their zone, their calendar and all the
+`facts`. `needed` maps a per-trainee fact to the condition under which it is worked out.
 #}
-{% macro trainees_with_facts(selection, facts, listed=none, only_where_used=false) %}
+{% macro trainees_of(studio, selection, facts, listed=none, needed={}) %}
+{% set s = code(studio) %}
 SELECT * FROM (
-    -- Zone arithmetic is slow, so it is done once for all who share their studio's zone.
     SELECT
         trainee.*,
-        coalesce(trainee.own_zone, studio.studio_zone) AS zone,
+        coalesce(trainee.own_zone, {{ s }}.studio_zone) AS zone,
         {% for column in CALENDAR %}
         CASE
-            WHEN trainee.own_zone <> studio.studio_zone THEN {{ in_zone(column, 'trainee.own_zone') }}
-            ELSE studio.{{ code(column) }}
+            WHEN trainee.own_zone <> {{ s }}.studio_zone THEN {{ in_zone(column, 'trainee.own_zone') }}
+            ELSE {{ s }}.{{ code(column) }}
         END AS {{ code(column) }}{{ comma(loop) }}
         {% endfor %}
     FROM (
-        {{ trainees(selection, facts.grouped, listed, remembered=true) }}
+        {{ trainees(selection, facts.grouped, listed, remembered=true, studio_id=studio ~ '.studio_id') }}
         OFFSET 0
     ) AS trainee
-    {{ code('FULL JOIN' if selection in WIDE else 'JOIN') }} (
-        SELECT
-            live.*,
-            {% for column in CALENDAR %}
-            {{ in_zone(column, 'live.studio_zone') }} AS {{ code(column) }}{{ comma(loop) }}
-            {% endfor %}
-        FROM (
-            {{ live_studios(selected_studios(selection)) }}
-            OFFSET 0
-        ) AS live
-        OFFSET 0
-    ) AS studio ON studio.studio_id = trainee.studio_id
-    WHERE coalesce(trainee.is_trainee, FALSE)
     OFFSET 0
 ) AS c
 {%- for name in facts.per_trainee %}
@@ -185,9 +216,8 @@ LEFT JOIN LATERAL (
     SELECT * FROM (
         {{ fact(name) }}
     ) AS fact
-    {% if only_where_used %}
-    WHERE (c.active OR {{ bind['anyone_for_' ~ name] }}::boolean)
-        AND c.studio_id = ANY({{ bind['studios_using_' ~ name] }}::text[])
+    {% if name in needed %}
+    WHERE {{ needed[name] }}
     {% endif %}
     OFFSET 0
 ) AS {{ code('fact_' ~ name) }} ON TRUE

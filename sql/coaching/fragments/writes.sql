@@ -66,3 +66,15 @@ SELECT planned.* FROM {{ code(relation) }} AS planned,
         FOR NO KEY UPDATE SKIP LOCKED
     ) AS locked
 {%- endmacro %}
+
+{# Closes those of the planned items, each with its `resolution`, that are still live and meet the condition. #}
+{% macro close_items(relation, condition='TRUE') %}
+UPDATE spotter_private.items AS item
+SET status = 'DONE', snoozed_until = NULL, resolved_at = {{ bind.now }}::timestamptz,
+    resolved_by = 'auto', resolution = due.resolution
+FROM (
+    {{ unchanged_items(relation, code('item.resolved_at IS NULL AND ') ~ code(condition)) }}
+) AS due
+WHERE item.studio_id = due.studio_id AND item.id = due.id
+RETURNING item.id
+{%- endmacro %}

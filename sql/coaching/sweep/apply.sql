@@ -2,13 +2,12 @@
 {% from 'coaching/fragments/episodes.sql' import is_later, run_of %}
 {% from 'coaching/fragments/lookups.sql' import among %}
 {% from 'coaching/fragments/owners.sql' import owners %}
-{% from 'coaching/fragments/selection.sql' import WIDE %}
 {% from 'coaching/fragments/texts.sql' import detail %}
-{% from 'coaching/fragments/writes.sql' import insert_items, insert_messages, unchanged_items %}
+{% from 'coaching/fragments/writes.sql' import close_items, insert_items, insert_messages, unchanged_items %}
 {% from 'coaching/sweep/plan.sql' import is_closable, plan %}
 -- One trigger, planned and applied at once, so that raising and closing see one snapshot.
 WITH
-{{ plan(trigger, selection, staged) }},
+{{ plan(trigger, selection) }},
 
 -- The episodes that begin with an item, not a flow.
 new_items AS (
@@ -123,20 +122,13 @@ followed_items AS (
 
 -- Closes what no longer matches. That includes a snoozed item whose time has come.
 closed AS (
-    UPDATE spotter_private.items AS item
-    SET status = 'DONE', snoozed_until = NULL, resolved_at = {{ bind.now }}::timestamptz,
-        resolved_by = 'auto', resolution = due.resolution
-    FROM (
-        {{ unchanged_items('lapsed', code('item.resolved_at IS NULL AND ') ~ is_closable('item')) }}
-    ) AS due
-    WHERE item.studio_id = due.studio_id AND item.id = due.id
-    RETURNING item.id
+    {{ close_items('lapsed', is_closable('item')) }}
 )
 {%- endif %}
 
 
 SELECT
-    {% if selection not in WIDE %}
+    {% if selection == 'trainee' %}
     (SELECT jsonb_agg(raised) FROM raised) AS items,
     {% endif %}
     {% if trigger.swept %}

@@ -5,7 +5,7 @@ reads them as they are.
 {% from 'coaching/fragments/candidates.sql' import candidates, is_judged, judged, still_matches %}
 {% from 'coaching/fragments/episodes.sql' import action, block_suffix, entity_key, is_later, latest_episode, run_of %}
 {% from 'coaching/fragments/lookups.sql' import among, one_row %}
-{% from 'coaching/fragments/selection.sql' import is_selected %}
+{% from 'coaching/fragments/selection.sql' import live_rows %}
 
 {# An earlier `item` of the episode that `hit` matches, as it should now be. A flow's item keeps its own rule. #}
 {% macro brought_up_to_date() %}
@@ -23,17 +23,17 @@ CASE WHEN item.node IS NULL THEN hit.assignee_coach_ids ELSE item.assignee_coach
 NOT {{ code(item) }}.kept_open AND coalesce({{ code(item) }}.snoozed_until <= {{ bind.now }}::timestamptz, TRUE)
 {%- endmacro %}
 
-{% macro items_of_episode(condition) %}
+{% macro items_of_episode(condition, episode='hit.latest_episode') %}
 LATERAL (
     SELECT past.* FROM spotter_private.items AS past
     WHERE past.studio_id = hit.studio_id AND past.type = hit.type AND past.entity = hit.entity
-        AND past.block = hit.block AND past.episode = hit.latest_episode AND {{ code(condition) }}
+        AND past.block = hit.block AND past.episode = {{ code(episode) }} AND {{ code(condition) }}
     OFFSET 0
 )
 {%- endmacro %}
 
-{% macro plan(trigger, selection, staged, injected=false, all_on=false) %}
-{{ candidates(trigger, selection, staged=staged, injected=injected, all_on=all_on) }},
+{% macro plan(trigger, selection, injected=false, all_on=false) %}
+{{ candidates(trigger, selection, injected=injected, all_on=all_on) }},
 
 {% if trigger.repeats %}
 -- The items of this type that are open or snoozed.
@@ -42,8 +42,7 @@ live AS MATERIALIZED (
         item.studio_id, item.id, item.client_id, item.entity, item.block, item.anchor AS latest_anchor,
         coalesce(item.described_anchor, item.anchor) AS anchor,
         {{ is_closable('item') }} AS closable
-    FROM spotter_private.items AS item
-    WHERE {{ is_selected(selection, 'item') }} AND item.type = {{ bind.type }} AND item.resolved_at IS NULL
+    FROM {{ live_rows('studios' if compares_trainees(trigger) else selection, 'items', bind.type) }} AS item
 ),
 
 {% endif %}
@@ -67,7 +66,7 @@ verdicts AS MATERIALIZED (
         {{ findings() }} AS findings,
         {% endif %}
         judged.recovered_if_said, judged.resumed_at, judged.cooldown,
-        judged.anchor, judged.type, judged.has_history, judged.once, judged.title,
+        judged.anchor, judged.type, judged.once, judged.title,
         judged.locale_tag, judged.assignee_mode, judged.assignee_coach_ids, judged.message_body,
         judged.client_id, judged.first_name, judged.zone, judged.primary_coach_id, judged.other_coach_ids
     FROM (

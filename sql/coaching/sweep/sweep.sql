@@ -1,7 +1,7 @@
 {% from 'coaching/fragments/lookups.sql' import among %}
 {% from 'coaching/fragments/owners.sql' import owners, with_due_owners %}
-{% from 'coaching/fragments/selection.sql' import is_selected, selected_studios %}
-{% from 'coaching/fragments/trainees.sql' import is_known, studio_is_deleted, trainees_with_facts %}
+{% from 'coaching/fragments/selection.sql' import live_rows, selected_studios %}
+{% from 'coaching/fragments/trainees.sql' import is_known, studio_is_deleted %}
 {% from 'coaching/fragments/writes.sql' import unchanged_items %}
 {% from 'coaching/sweep/plan.sql' import plan %}
 
@@ -67,17 +67,11 @@ FROM (
 ) AS due
 GROUP BY studio_id, client_id
 
--- name: stage_trainees
--- The batch's trainees and their facts, read once for all of its triggers.
-CREATE TEMPORARY TABLE spotter_trainees ON COMMIT DROP AS
-{{ trainees_with_facts(selection, facts, only_where_used=true) }}
-
 -- name: wake_items
 -- Opens the snoozed items whose time has come.
 WITH rested AS MATERIALIZED (
-    SELECT item.studio_id, item.id FROM spotter_private.items AS item
-    WHERE {{ is_selected(selection, 'item') }} AND item.snoozed_until <= {{ bind.now }}::timestamptz
-        AND item.type = ANY({{ bind.types }}::text[])
+    SELECT item.studio_id, item.id FROM {{ live_rows(selection, 'items') }} AS item
+    WHERE item.snoozed_until <= {{ bind.now }}::timestamptz
 )
 {%- if not dry_run %},
 
@@ -100,18 +94,17 @@ SELECT ARRAY(SELECT id FROM {{ code('rested' if dry_run else 'woken') }})
 WITH
 -- The items that are open or snoozed, unless their studio is deleted or missing.
 live AS (
-    SELECT item.* FROM spotter_private.items AS item
-    WHERE {{ is_selected(selection, 'item') }} AND item.type = ANY({{ bind.types }}::text[]) AND item.resolved_at IS NULL
-        AND (item.studio_id IN (
-            SELECT chosen.studio_id FROM {{ selected_studios(selection) }} AS chosen WHERE NOT {{ studio_is_deleted('chosen') }}
-        )) IS TRUE
+    SELECT item.* FROM {{ live_rows(selection, 'items') }} AS item
+    WHERE (item.studio_id IN (
+        SELECT chosen.studio_id FROM {{ selected_studios(selection) }} AS chosen WHERE NOT {{ studio_is_deleted('chosen') }}
+    )) IS TRUE
 ),
 
 -- Only those whose owners differ are written.
 moved AS MATERIALIZED (
     SELECT studio_id, id, pinned_coach_ids, new_owner_ids
     FROM (
-        {{ with_due_owners('live', selection, staged) }}
+        {{ with_due_owners('live', selection) }}
     ) AS resolved
     WHERE new_owner_ids <> owner_ids
 )
@@ -135,7 +128,7 @@ SELECT count(*) FROM {{ code('moved' if dry_run else 'reassigned') }}
 -- name: forecast
 -- One trigger's plan as rows, one for each change. Nothing is written or locked.
 WITH
-{{ plan(trigger, selection, staged, injected, all_on) }}
+{{ plan(trigger, selection, injected, all_on) }}
 
 SELECT
     CASE WHEN new.flow IS NULL THEN 'raise' ELSE 'start' END AS change,
@@ -161,8 +154,19 @@ SELECT 'close', lapsed.studio_id, lapsed.id, NULL, FALSE, NULL FROM lapsed
 {% endif %}
 
 -- name: record
--- Logs a sweep, and forgets those of over 90 days ago.
-WITH pruned AS (
+-- Logs a sweep, and forgets those of over 90 days ago. One that `may_skip` is only noted, if a clean
+-- one was logged within the hour.
+WITH
+skipped AS (
+    UPDATE spotter_private.scheduler_seen SET quiet_at = clock_timestamp()
+    WHERE {{ bind.may_skip }}::boolean AND (
+        SELECT failures = '[]' AND started_at > clock_timestamp() - interval '50 minutes'
+        FROM spotter_private.sweeps WHERE whole ORDER BY id DESC LIMIT 1
+    )
+    RETURNING TRUE
+),
+
+pruned AS (
     DELETE FROM spotter_private.sweeps WHERE id IN (
         SELECT old.id FROM spotter_private.sweeps AS old
         WHERE old.started_at < clock_timestamp() - interval '90 days'
@@ -171,26 +175,40 @@ WITH pruned AS (
 )
 
 INSERT INTO spotter_private.sweeps (started_at, finished_at, as_of, whole, steps, failures)
-VALUES (
+SELECT
     clock_timestamp() - make_interval(secs => {{ bind.seconds }}), clock_timestamp(), {{ bind.as_of }},
     {{ bind.whole }}, {{ bind.steps }}::jsonb, {{ bind.failures }}::jsonb
-)
+WHERE NOT EXISTS (SELECT FROM skipped)
 
 -- name: health
 -- When the last whole sweep without failures ended, and how many the last whole one had.
 SELECT
-    coalesce((
-        SELECT date_part('epoch', finished_at) FROM spotter_private.sweeps
-        WHERE whole AND failures = '[]' ORDER BY id DESC LIMIT 1
-    ), 0) AS last_clean,
+    coalesce(date_part('epoch', greatest(
+        (SELECT finished_at FROM spotter_private.sweeps WHERE whole AND failures = '[]' ORDER BY id DESC LIMIT 1),
+        (SELECT quiet_at FROM spotter_private.scheduler_seen)
+    )), 0) AS last_clean,
     coalesce((
         SELECT jsonb_array_length(failures) FROM spotter_private.sweeps WHERE whole ORDER BY id DESC LIMIT 1
     ), 0) AS failures
 
 -- name: note_scheduler
 -- From now on, this database keeps real time.
-INSERT INTO spotter_private.scheduler_seen DEFAULT VALUES ON CONFLICT DO NOTHING
+INSERT INTO spotter_private.scheduler_seen (began_at) VALUES (clock_timestamp())
+ON CONFLICT (only_row) DO UPDATE SET began_at = excluded.began_at
+
+-- name: is_due
+-- Whether the last scheduled sweep began at least `every` ago.
+SELECT NOT EXISTS (SELECT FROM spotter_private.scheduler_seen WHERE began_at > clock_timestamp() - {{ bind.every }}::interval)
 
 -- name: scheduler_seen
 -- Whether `spotter run` has ever swept this database.
 SELECT EXISTS (SELECT FROM spotter_private.scheduler_seen)
+
+-- name: server_standing
+-- Which database this is, and how much of its log a primary has written or a replica has replayed.
+SELECT
+    (SELECT system_identifier FROM pg_control_system()) AS cluster,
+    (SELECT oid FROM pg_database WHERE datname = current_database()) AS database,
+    pg_is_in_recovery() AS in_recovery,
+    pg_postmaster_start_time() AS started_at,
+    CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_flush_lsn() END - '0/0'::pg_lsn AS position

@@ -1,7 +1,7 @@
 {% from 'coaching/fragments/lookups.sql' import among %}
-{% from 'coaching/fragments/selection.sql' import is_selected, selected_studios %}
-{% from 'coaching/fragments/trainees.sql' import restore_time, studio_is_deleted, trainees %}
-{% from 'coaching/fragments/writes.sql' import unchanged_items %}
+{% from 'coaching/fragments/selection.sql' import ENDED_AT, live_rows, selected_studios %}
+{% from 'coaching/fragments/trainees.sql' import is_unnoted, restore_time, studio_is_deleted, trainees %}
+{% from 'coaching/fragments/writes.sql' import close_items %}
 {% set KEY = ['studio_id', 'client_id'] %}
 -- Notes who is away, back or missing, and ends all that belongs to those who are deleted.
 WITH
@@ -12,15 +12,11 @@ chosen_studios AS MATERIALIZED (
 ),
 
 -- The trainees that the source has.
-seen AS {{ code('NOT MATERIALIZED' if staged else 'MATERIALIZED') }} (
+seen AS MATERIALIZED (
     SELECT studio_id, client_id, deleted, active, was_away, missing_since
-    {% if staged %}
-    FROM pg_temp.spotter_trainees
-    {% else %}
     FROM (
         {{ trainees(selection, remembered=true) }}
     ) AS trainee
-    {% endif %}
 ),
 
 -- Those who are not deleted, in a studio that is live.
@@ -43,9 +39,8 @@ absent AS MATERIALIZED (
         SELECT DISTINCT held.studio_id, held.client_id
         FROM (
             SELECT * FROM (
-                {% for table, end in (('items', 'resolved_at'), ('runs', 'finished_at'), ('outbox', 'finished_at')) %}
-                SELECT own.studio_id, own.client_id FROM spotter_private.{{ code(table) }} AS own
-                WHERE {{ is_selected(selection, 'own') }} AND own.type = ANY({{ bind.types }}::text[]) AND own.{{ code(end) }} IS NULL
+                {% for table in ENDED_AT %}
+                SELECT own.studio_id, own.client_id FROM {{ live_rows(selection, table) }} AS own
                 {% if not loop.last %}
                 UNION ALL
                 {% endif %}
@@ -65,7 +60,7 @@ gone AS MATERIALIZED (
 
 -- Their live items.
 ending AS MATERIALIZED (
-    SELECT item.studio_id, item.id
+    SELECT item.studio_id, item.id, 'deleted' AS resolution
     FROM gone,
         LATERAL (
             SELECT own.studio_id, own.id FROM spotter_private.items AS own
@@ -80,7 +75,7 @@ ending AS MATERIALIZED (
 noted_present AS (
     INSERT INTO spotter_private.absences AS noted (studio_id, client_id, away)
     SELECT DISTINCT ON (studio_id, client_id) studio_id, client_id, NOT active FROM present
-    WHERE active = coalesce(was_away, FALSE) OR missing_since IS NOT NULL
+    WHERE {{ is_unnoted('present') }}
     ON CONFLICT (studio_id, client_id) DO UPDATE
     SET away = excluded.away, missing_since = NULL,
         returned_at = CASE WHEN noted.away AND NOT excluded.away THEN {{ bind.now }}::timestamptz ELSE noted.returned_at END
@@ -95,14 +90,7 @@ noted_missing AS (
 
 -- Closes them all, whoever made, snoozed or reopened them.
 closed AS (
-    UPDATE spotter_private.items AS item
-    SET status = 'DONE', snoozed_until = NULL, resolved_at = {{ bind.now }}::timestamptz,
-        resolved_by = 'auto', resolution = 'deleted'
-    FROM (
-        {{ unchanged_items('ending', 'item.resolved_at IS NULL') }}
-    ) AS due
-    WHERE item.studio_id = due.studio_id AND item.id = due.id
-    RETURNING item.id
+    {{ close_items('ending') }}
 ),
 
 -- Their runs end.

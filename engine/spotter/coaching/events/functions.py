@@ -4,7 +4,7 @@ Each is declared once, here. Its Python method, its SQL function and its task al
 """
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -133,7 +133,7 @@ def _call(
 
 def _act_at_once(db: Database, event: ShippedEvent | CustomEvent) -> Tallies:
     """In one savepoint. After a trigger has failed, it starts again without that one."""
-    broken: dict[TriggerType | None, Exception] = {}
+    broken: dict[Hashable, Exception] = {}
     while True:
         try:
             with db.writing() as tx:

@@ -11,7 +11,7 @@ from spotter.coaching.library.sources import OWNER_SOURCES
 from spotter.coaching.selection import Selection
 from spotter.coaching.studios import EnabledType
 from spotter.coaching.sweep.apply import apply_trigger, sync_owners
-from spotter.coaching.sweep.batch import Batch
+from spotter.coaching.sweep.confirm import sweep_held
 from spotter.coaching.tally import Tallies, Tally
 from spotter.coaching.transaction import StudioBusy, Transaction
 from spotter.db.faults import PassingFault
@@ -26,6 +26,11 @@ class EventKind:
     """The source that the event's id belongs to."""
     raises: tuple[str, ...] = ()
     does: Literal["raise", "sync_owners", "sweep"] = "raise"
+
+    @property
+    def only_notes(self) -> bool:
+        """Its SQL function makes no event and no task: workers sweep the noted trainees in sets."""
+        return self.does != "raise"
 
 
 class NotNow(PassingFault):
@@ -58,7 +63,7 @@ def handle(
         return raise_each(tx, enabled, selection, called_at)
     _take_studio(tx, studio_id)
     if kind.does == "sweep":
-        return Batch(tx, selection, library.item_types).sweep(enabled)
+        return sweep_held(tx, selection, library.item_types, enabled)
     tallies = Tallies()
     tallies.steps[None].reassigned = sync_owners(tx, selection, library.item_types)
     return tallies

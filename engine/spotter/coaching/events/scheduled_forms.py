@@ -1,7 +1,6 @@
 """Raising FORM_SENT for assignments that became visible because their time came."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -48,4 +47,4 @@ def _raise(
     tx: Transaction, enabled: EnabledType, batch: list[Any], studios: Sequence[str]
 ) -> Tally:
     selection = Selection.subjects([row for row in batch if row.studio_id in studios])
-    return replace(apply_trigger(tx, enabled, selection), items=[])
+    return apply_trigger(tx, enabled, selection)

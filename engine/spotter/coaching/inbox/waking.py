@@ -7,7 +7,7 @@ from typing import Any
 from spotter.coaching.limits import STUDIOS_PER_BATCH
 from spotter.coaching.narrowing import in_ever_smaller_parts
 from spotter.coaching.selection import Selection
-from spotter.coaching.sweep.batch import Batch
+from spotter.coaching.sweep.confirm import sweep_held
 from spotter.coaching.tally import Tallies
 from spotter.coaching.transaction import Database, StudioBusy
 
@@ -35,6 +35,6 @@ def _wake(db: Database, due: list[Any], studios: Sequence[str]) -> Tallies:
     with db.writing(studios) as tx:
         rows = [row for row in due if row.studio_id in tx.studios]
         types = sorted({type for row in rows for type in row.types})
-        tallies = Batch(tx, Selection.subjects(rows), types).sweep() if rows else Tallies()
+        tallies = sweep_held(tx, Selection.subjects(rows), types) if rows else Tallies()
     tallies.record(None, (), {id: StudioBusy() for id in studios if id not in tx.studios})
     return tallies

@@ -38,6 +38,8 @@ class TriggerType(BaseModel):
     entity_source: str | None = None
     raise_gate: bool = False
     """Documents that the matcher has that column, which is found either way."""
+    compares_trainees: bool | None = None
+    """Whether a trainee's match depends on other candidates. If None, the matcher's text tells."""
     compound_entity: bool = False
     no_rows: str = "nothing to judge"
     parked: bool = False

@@ -131,7 +131,7 @@ class Library:
 
     def mentions(self, trigger: TriggerType, column: str) -> bool:
         """Whether a type's matcher may read this column of `candidates`."""
-        return column in self._renderer.matcher(trigger).text
+        return bool(self._renderer.mentioned([column], trigger))
 
     def is_edited(self, trigger: TriggerType) -> bool:
         facts = self._renderer.matcher(trigger).facts
@@ -140,6 +140,7 @@ class Library:
 
     def _render_with(self, renderer: Renderer) -> None:
         self._renderer, self.facts_of, self.render = renderer, renderer.facts_of, renderer.render
+        self.compares_trainees = renderer.compares_trainees
 
     def _check(self) -> None:
         """Render everything once, so that a mistake shows before any work starts."""

@@ -1,18 +1,19 @@
 """Rendering the files that a DBA writes, and noting what each of them reads."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import sqlparse
 from markupsafe import Markup
 
 from spotter.coaching.library import sources
 from spotter.coaching.library.catalogue import TriggerType
+from spotter.coaching.library.composing import combines_candidates
 from spotter.db.statement import Statement
 from spotter.db.templates import Templates
 from spotter.errors import InvalidInput
@@ -59,6 +60,7 @@ class Renderer:
         self._overrides = overrides
         self.file: Callable[[str], File] = cache(self._file)
         self.matcher: Callable[[TriggerType], File] = cache(self._matcher)
+        self.compares_trainees: Callable[[TriggerType], bool] = cache(self._compares_trainees)
         self.render: Callable[..., Rendered] = cache(self._render)
         self.templates = Templates(
             overrides,
@@ -68,6 +70,8 @@ class Renderer:
             matcher=lambda trigger: self._read(self.matcher(trigger)).text,
             fact=lambda name, rows=None: self._select(f"facts/{name}", trainee_rows=rows),
             facts_of=self.facts_of,
+            mentioned=self.mentioned,
+            compares_trainees=self.compares_trainees,
             code=Markup,  # For an alias or a clause that a template spells out. Never a value.
             comma=lambda loop: Markup("" if loop.last else ","),
         )
@@ -80,11 +84,23 @@ class Renderer:
     def has_matcher(self, trigger: TriggerType) -> bool:
         return self.templates.text(f"{trigger.matcher}.sql") is not None
 
+    def mentioned(self, columns: Iterable[str], *triggers: TriggerType) -> tuple[str, ...]:
+        """Those columns of `candidates` that these types' matchers may read."""
+        text = " ".join(self.matcher(trigger).text for trigger in triggers).lower()
+        return tuple(column for column in columns if column in text)
+
+    def _compares_trainees(self, trigger: TriggerType) -> bool:
+        if trigger.compares_trainees is not None:
+            return trigger.compares_trainees
+        edited = f"{trigger.matcher}.sql" in self._overrides
+        return trigger.swept and edited and combines_candidates(self.matcher(trigger).text)
+
     def _render(
         self, name: str, trigger: TriggerType | None = None, /, **structure: Hashable
     ) -> Rendered:
-        """A statement, led by its name and its trigger's for pg_stat_activity."""
-        label = f"/* spotter {trigger.type} {name} */" if trigger else f"/* spotter {name} */"
+        """A statement, led by its name and its triggers' for pg_stat_activity."""
+        triggers = [trigger] if trigger else cast(tuple[TriggerType], structure.get("triggers", ()))
+        label = " ".join(["/* spotter", *(each.type for each in triggers), name, "*/"])
         with _noting() as file:
             text = self.templates.render(name, trigger=trigger, **structure)
         return Rendered(Statement(f"{label}\n{self._finish(str(text))}"), frozenset(file.sources))

@@ -18,7 +18,6 @@ def apply_trigger(
     enabled: EnabledType,
     selection: Selection,
     *,
-    staged: bool = False,
     muted: bool = False,
     called_at: datetime | None = None,
 ) -> Tally:
@@ -36,13 +35,12 @@ def apply_trigger(
             "coaching/sweep/apply",
             trigger,
             selection,
-            staged=staged,
             flows=flows,
             messages=messages,
         ).row(**values)
         tally.add(applied)
         for runs in applied.started if flows else ():
-            tally.add(advance_runs(tx, trigger, runs, list_items=not selection.wide))
+            tally.add(advance_runs(tx, trigger, runs, list_items=selection.kind == "trainee"))
         if not applied.outgrown:
             break
     return tally
@@ -53,11 +51,10 @@ def tend(
     selection: Selection,
     types: list[str],
     *,
-    staged: bool = False,
     dry_run: bool = False,
 ) -> set[int]:
     """Notes who is away, back or missing. Returns the items of the deleted, which it closes."""
-    query = tx.query("coaching/sweep/tend", None, selection, staged=staged, dry_run=dry_run)
+    query = tx.query("coaching/sweep/tend", None, selection, dry_run=dry_run)
     return set(query.value(types=types))
 
 
@@ -66,10 +63,7 @@ def sync_owners(
     selection: Selection,
     types: list[str],
     *,
-    staged: bool = False,
     dry_run: bool = False,
 ) -> int:
-    query = tx.query(
-        "coaching/sweep/sweep#sync_owners", None, selection, staged=staged, dry_run=dry_run
-    )
+    query = tx.query("coaching/sweep/sweep#sync_owners", None, selection, dry_run=dry_run)
     return int(query.value(types=types))

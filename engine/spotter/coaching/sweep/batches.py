@@ -2,30 +2,36 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import psycopg
 
 from spotter.coaching.limits import STUDIOS_PER_BATCH
 from spotter.coaching.selection import Selection
-from spotter.coaching.sweep.jobs import Job
 from spotter.coaching.transaction import Transaction
 
 TRAINEES_PER_BATCH = 25_000
 _WORTH_SPLITTING = 2_000
 
 
-def plan_jobs(
+class Batch(NamedTuple):
+    selections: list[Selection]
+    """Several studios at once, or one studio's slices."""
+    trainees: int
+
+
+def plan_batches(
     tx: Transaction,
     studio_ids: list[str],
     *,
     connections: int = 1,
     batch_size: int = TRAINEES_PER_BATCH,
-) -> list[Job]:
-    """Jobs of even size, the largest first, so that the connections finish together."""
+) -> list[Batch]:
+    """Batches of even size, the largest first, so that the connections finish together."""
     sizes, slow = _sizes(tx, studio_ids)
     huge = [studio for studio, size in sizes.items() if size > batch_size]
     rest = [studio for studio, size in sizes.items() if size <= batch_size]
-    jobs = [Job(_slices(tx, studio, batch_size), sizes[studio]) for studio in huge]
+    batches = [Batch(_slices(tx, studio, batch_size), sizes[studio]) for studio in huge]
 
     total = sum(sizes[studio] for studio in rest)
     count = max(math.ceil(total / batch_size), 1)
@@ -37,9 +43,10 @@ def plan_jobs(
         batch.append(studio)
         load += sizes[studio]
         if load > total / count or len(batch) == STUDIOS_PER_BATCH or studio == rest[-1]:
-            jobs.append(Job([Selection(batch)], load))
+            batches.append(Batch([Selection(batch)], load))
             batch, load = [], 0
-    return sorted(jobs, key=lambda job: -job.trainees) + [Job([Selection([id])], 0) for id in slow]
+    last = [Batch([Selection([id])], 0) for id in slow]
+    return sorted(batches, key=lambda each: -each.trainees) + last
 
 
 def _sizes(tx: Transaction, studio_ids: list[str]) -> tuple[dict[str, int], list[str]]:

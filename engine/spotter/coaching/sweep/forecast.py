@@ -29,7 +29,6 @@ def forecast(
     trigger: TriggerType,
     selection: Selection,
     *,
-    staged: bool = False,
     unsaved: dict[str, Any] | None = None,
 ) -> Forecast:
     """By the stored settings, or by the rows of `unsaved` ones."""
@@ -39,7 +38,6 @@ def forecast(
         "coaching/sweep/sweep#forecast",
         trigger,
         selection,
-        staged=staged,
         injected=injected,
         all_on=False,
     )

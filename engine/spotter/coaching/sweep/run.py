@@ -1,14 +1,16 @@
-"""A whole sweep: batches on several connections, and the record of it."""
+"""A whole sweep: screens and confirms on several connections, and the record of it."""
 
 import json
 import logging
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
-from datetime import datetime
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 import psycopg
@@ -20,9 +22,12 @@ from spotter.coaching.lookout import lookout
 from spotter.coaching.narrowing import TooSlow
 from spotter.coaching.selection import Selection
 from spotter.coaching.studios import live_studios
-from spotter.coaching.sweep.batch import Batch
-from spotter.coaching.sweep.batches import TRAINEES_PER_BATCH, plan_jobs
+from spotter.coaching.sweep.batches import TRAINEES_PER_BATCH, Batch, plan_batches
+from spotter.coaching.sweep.confirm import Confirm
 from spotter.coaching.sweep.jobs import Job, Jobs
+from spotter.coaching.sweep.replica import Replica, TryOnReplica
+from spotter.coaching.sweep.screen import Screening, screen
+from spotter.coaching.sweep.steps import only_in, steps_for
 from spotter.coaching.tally import Failure, Tallies
 from spotter.coaching.transaction import Database, StudioBusy, Transaction
 from spotter.db.connection import Connection, connect, describe
@@ -49,6 +54,13 @@ class SweepOptions:
     timeouts: Timeouts = field(default_factory=Timeouts)
     patience: float | None = None
     """Seconds for which to come back to a table that is locked. By default, the lock timeout."""
+    replica_dsn: str | None = field(
+        default_factory=lambda: os.environ.get("SPOTTER_REPLICA_DSN"), repr=False
+    )
+    replica_wait: float = field(default_factory=lambda: setting("REPLICA_WAIT", 5, 0, 3600))
+    """Seconds that the replica gets to catch up."""
+    scheduled: bool = False
+    """Then one that finds nothing, soon after another, gets no line in the log."""
 
     @property
     def whole(self) -> bool:
@@ -61,6 +73,11 @@ class SweepReport(Tallies):
     trainees: int = 0
     seconds: float = 0
     dry_run: bool = False
+
+    @property
+    def quiet(self) -> bool:
+        """Nothing changed, and nothing failed."""
+        return not (self.failures or any((self.total.counts() | {"seconds": 0}).values()))
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -100,16 +117,18 @@ class Sweep:
         self._abandoned = threading.Event()
 
     def run(self) -> SweepReport:
-        started = time.perf_counter()
-        with connect(self.dsn) as conn, lookout(self.dsn, self.options.timeouts):
+        options, started = self.options, time.perf_counter()
+        with connect(self.dsn) as conn, lookout(self.dsn, options.timeouts):
             with self._transaction(conn) as tx:
+                self._began = tx.now, time.monotonic()
                 self._plan(tx)
+            self._replica = Replica.caught_up(options.replica_dsn, conn, options.replica_wait)
             self._work_on_all_connections(conn)
             if self._jobs:
                 raise SpotterError("the sweep was stopped; the batches it finished are saved")
             self._report.seconds = time.perf_counter() - started
-            if not self.options.dry_run:
-                self._record(tx.now)
+            if not options.dry_run:
+                self._record(conn, tx.now)
         return self._report
 
     @contextmanager
@@ -134,16 +153,21 @@ class Sweep:
         studios = live_studios(tx, options.studio_ids)
         gone = self._gone_studios(tx, studios)
         if options.client_id is None:
-            jobs = plan_jobs(
-                tx, studios, connections=options.connections, batch_size=options.batch_size
-            )
-            jobs += [replace(job, trainees=0) for job in plan_jobs(tx, gone)]
+            size = {"connections": options.connections, "batch_size": options.batch_size}
+            batches = plan_batches(tx, studios, **size)
+            batches += [batch._replace(trainees=0) for batch in plan_batches(tx, gone)]
         else:
             studios = self._studios_of_trainee(tx, studios + gone, options.client_id)
-            jobs = [Job([Selection.trainee(studio, options.client_id)], 1) for studio in studios]
-        self._jobs.add(jobs, types or None)
+            batches = [Batch([Selection.trainee(id, options.client_id)], 1) for id in studios]
+        self._types = types or tx.library.item_types
+        steps = steps_for(tx.library, self._types)
+        self._jobs.add(
+            Job(dict.fromkeys(steps, selection), trainees=batch.trainees // len(batch.selections))
+            for batch in batches
+            for selection in batch.selections
+        )
         self._report.studios = len(studios)
-        self._report.trainees = sum(job.trainees for job in jobs)
+        self._report.trainees = sum(batch.trainees for batch in batches)
 
     def _take_stock(self, tx: Transaction) -> None:
         """Notes which sources are large, and which time zones the server knows."""
@@ -185,53 +209,70 @@ class Sweep:
 
     def _work(self, conn: Connection | None) -> None:
         with ExitStack() as stack:
+            try_on_replica = stack.enter_context(self._replica.session())
             while not (self.stop.is_set() or self._abandoned.is_set()):
                 with self._jobs.take() as job:
                     if job is None:
                         return
                     if conn is None or conn.closed:
                         conn = stack.enter_context(connect(self.dsn))
-                    tallies = self._sweep(conn, job)
+                    tallies = self._do(conn, job, try_on_replica)
                 with self._mutex:
                     self._report.merge(tallies)
                     self._done += job.trainees
                     self.on_progress(self._done, self._report.trainees)
 
-    def _sweep(self, conn: Connection, job: Job) -> Tallies:
+    def _do(self, conn: Connection, job: Job, try_on_replica: TryOnReplica) -> Tallies:
         """What cannot be done now goes back into the queue, and holds nothing meanwhile."""
-        (selection,), dry_run, tallies = job.selections, self.options.dry_run, Tallies()
         try:
-            with self._transaction(conn, selection.studio_ids) as tx:
-                types = job.types or tx.library.item_types
-                if taken := selection.studio_ids if dry_run else tx.studios:
-                    batch = Batch(
-                        tx, selection.only(taken), types, dry_run, self.options.no_messages
-                    )
-                    tallies = batch.sweep()
+            if job.screened:
+                return self._confirm(conn, job)
+            screening = try_on_replica(partial(self._screen, job)) or self._screen(job, conn)
+            timed_out = isinstance(screening.trouble, psycopg.errors.QueryCanceled)
+            if timed_out and len(job.studio_ids) > 1:
+                raise TooSlow("a statement timed out")
+            self._jobs.confirm(screening.suspects, screening.unscreened)
+            return screening.times
         except TooSlow:
             self._jobs.set_aside(job)
-            return Tallies()
         except psycopg.Error as error:
             if not (conn.closed and self._jobs.after_losing_connection(job)):
                 raise
             log.warning("a batch lost its connection, and is swept again: %s", describe(error))
-            return Tallies()
-        busy = set(selection.studio_ids) - set(taken)
+        return Tallies()
+
+    def _screen(self, job: Job, conn: Connection) -> Screening:
+        options, (began_at, clock) = self.options, self._began
+        # By the primary's clock, wherever it runs.
+        now = options.now or began_at + timedelta(seconds=time.monotonic() - clock)
+        folder = self.folder if options.dry_run else None
+        with Database(conn, folder, now, options.timeouts).reading() as tx:
+            tx.trusting = options.force
+            return screen(tx, next(iter(job.work.values())), list(job.work), self._types)
+
+    def _confirm(self, conn: Connection, job: Job) -> Tallies:
+        dry_run = self.options.dry_run
+        with self._transaction(conn, job.studio_ids) as tx:
+            taken = job.studio_ids if dry_run else tx.studios
+            work = only_in(job.work, taken)
+            tallies = Confirm(tx, work, self._types, dry_run, self.options.no_messages).run()
+        busy = set(job.studio_ids) - set(taken)
         tallies.record(None, (), {studio: StudioBusy() for studio in sorted(busy)})
         if not dry_run:
             tallies.failures = self._jobs.come_back(job, tallies.failures)
         return tallies
 
-    def _record(self, as_of: datetime) -> None:
+    def _record(self, conn: Connection, as_of: datetime) -> None:
         report = self._report
         steps = [{"type": type, **step.counts()} for type, step in report.steps.items()]
         failures = [failure.as_json() for failure in report.failures[:_RECORDED_FAILURES]]
-        with connect(self.dsn) as conn:
+        with ExitStack() as stack:
             sql("coaching/sweep/sweep#record").run(
-                conn,
+                stack.enter_context(connect(self.dsn)) if conn.closed else conn,
                 seconds=report.seconds,
                 as_of=as_of,
                 whole=self.options.whole,
+                may_skip=self.options.scheduled and report.quiet,
                 steps=json.dumps(steps),
                 failures=json.dumps(failures),
             )

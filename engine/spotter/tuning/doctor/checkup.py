@@ -129,9 +129,9 @@ def _connection(tx: Transaction) -> Iterator[Finding]:
     yield ok(f"database {session.database}, as {session.role}")
     if session.read_only:
         yield fault("the session is read-only", "Connect to the primary, as a role that may write.")
-    elif not session.may_stage:
+    elif not session.may_use_temporary_tables:
         yield warning(
-            "this role may not create temporary tables, so sweeps are slower and imports fail",
+            "this role may not create temporary tables, so imports fail and indexes go unchecked",
             f"GRANT TEMPORARY ON DATABASE {session.database} TO {session.role};",
         )
 

@@ -70,10 +70,14 @@ def tasks(tx: Transaction) -> list[Finding]:
     for number, noun, state in (
         (stuck.abandoned_tasks, "task", "still marked running for a worker that is gone"),
         (stuck.events, "event", "waiting for a worker"),
+        (stuck.notes, "change", "noted, and waiting for a worker"),
         (stuck.runs, "flow run", "overdue"),
     ):
         if number:
             findings.append(fault(f"{counted(number, noun)} {state}", _START_A_WORKER))
+    if stuck.failing_notes:
+        message = f"{counted(stuck.failing_notes, 'noted trainee')} cannot be swept"
+        findings.append(fault(message, "Run `spotter sweep`, which names the cause."))
     if stuck.failed_tasks:
         message = f"{counted(stuck.failed_tasks, 'task')} failed in the last day"
         findings.append(warning(message, "See `spotter tasks list --status failed`."))

@@ -27,7 +27,7 @@ class Index:
 
 def missing(tx: Transaction) -> list[Finding]:
     session = tx.query("tuning/doctor#session").row()
-    if session.read_only or not session.may_stage:
+    if session.read_only or not session.may_use_temporary_tables:
         return [Finding("skipped", "needs the right to create temporary tables")]
     tx.query("tuning/doctor#plain_scans").run()
     tables: dict[str, _Table] = {}
