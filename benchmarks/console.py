@@ -1,10 +1,5 @@
 """How long each page of the console takes, for the largest studio of a platform with a past."""
 
-import os
-import re
-import secrets
-import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -13,11 +8,10 @@ from statistics import median
 import click
 import httpx
 
-from benchmarks import year
-from benchmarks.platform import NOW, build, server, settle, size_options, timed
+from benchmarks.platform import NOW, size_options, timed
+from benchmarks.serving import platform_with_a_past, served
 from spotter import Spotter
-from spotter.db.connection import BULK_SECONDS, Connection, connect, deadline
-from spotter.server.tokens import Tokens
+from spotter.db.connection import Connection
 
 _ROUNDS = 9
 _LARGEST = """SELECT studio_id, count(*) FROM spotter_source.clients
@@ -27,13 +21,7 @@ _LARGEST = """SELECT studio_id, count(*) FROM spotter_source.clients
 @click.command(help=__doc__)
 @size_options
 def main(**size: int) -> None:
-    with server() as dsn, connect(dsn) as conn, deadline(conn, BULK_SECONDS):
-        build(conn, **size)
-        year.add_closed_items(conn, NOW)
-        year.add_what_they_left(conn)
-        Spotter().sweep(dsn, now=NOW)
-        year.repeat_sweep(conn)
-        settle(conn)
+    with platform_with_a_past(**size) as (conn, dsn):
         measure(conn, dsn)
 
 
@@ -83,23 +71,19 @@ def _requests(
 
 @contextmanager
 def _browser(dsn: str) -> Iterator[httpx.Client]:
-    secret = secrets.token_hex(32)
-    command = [sys.executable, "-m", "spotter", "serve", "--port=0"]
-    env = os.environ | {"SPOTTER_DSN": dsn, "SPOTTER_API_SECRET": secret}
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as child:
-        try:
-            with httpx.Client(
-                base_url=re.search(r"http\S+", child.stdout.readline())[0],
-                cookies={"spotter_console": Tokens(secret).issue()},
-                headers={"Sec-Fetch-Site": "same-origin"},
-                event_hooks={"response": [httpx.Response.raise_for_status]},
-                timeout=60,
-                trust_env=False,
-            ) as browser:
-                browser.get("/health")
-                yield browser
-        finally:
-            child.terminate()
+    with (
+        served(dsn) as (url, tokens),
+        httpx.Client(
+            base_url=url,
+            cookies={"spotter_console": tokens.issue()},
+            headers={"Sec-Fetch-Site": "same-origin"},
+            event_hooks={"response": [httpx.Response.raise_for_status]},
+            timeout=60,
+            trust_env=False,
+        ) as browser,
+    ):
+        browser.get("/health")
+        yield browser
 
 
 if __name__ == "__main__":

@@ -27,6 +27,13 @@ def tables_and_views(dsn):
     return _HEADING + re.sub(r"^(SET|SELECT pg_catalog).*\n+", "", text, flags=re.MULTILINE)
 
 
+def all_rows(conn):
+    """What each of Spotter's tables holds."""
+    tables = conn.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'spotter_private'")
+    query = "SELECT held::text FROM spotter_private.{} AS held ORDER BY 1"
+    return {name: conn.execute(query.format(name)).fetchall() for (name,) in tables.fetchall()}
+
+
 if __name__ == "__main__":
     with Server() as server, connect(server.conninfo()) as conn:
         if conn.info.server_version >= 160000:

@@ -60,6 +60,7 @@ class AsyncSpotter:
 
     inbox = awaiting(items.inbox)
     count_items = awaiting(items.count_items)
+    item_counts = awaiting(items.item_counts)
     get_item = awaiting(items.get_item)
     item_history = awaiting(items.item_history)
     add_item = awaiting(items.add_item)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
@@ -74,11 +75,10 @@ class CoachingApi(EventFunctions, Messages):
             old = self.get_automation(conn, studio_id, type)
             same = {name: old.document[name] for name in ("studioId", "type")}
             new = versions.patched(old.document, changes) | same
-            try:
-                return self.save_automations(conn, new, if_version=if_version or old.version)
-            except Conflict:
-                if if_version:
-                    raise
+            if if_version is not None:
+                versions.require_same(old.version, if_version, type)
+            with suppress(Conflict):
+                return self.save_automations(conn, new, if_version=old.version)
 
     def delete_automations(
         self,

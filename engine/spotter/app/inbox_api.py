@@ -11,6 +11,7 @@ class InboxApi:
 
     inbox = method(blocking(items.inbox))
     count_items = method(blocking(items.count_items))
+    item_counts = method(blocking(items.item_counts))
     get_item = method(blocking(items.get_item))
     item_history = method(blocking(items.item_history))
     add_item = method(blocking(items.add_item))

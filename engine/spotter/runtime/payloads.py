@@ -25,6 +25,10 @@ Json = orjson.Fragment
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
+class RefusedValue(InvalidInput):
+    """In PostgreSQL's own words, which may quote a row that the statement came across."""
+
+
 def assemble(**members: Any) -> str:
     """A JSON object of the engine's own values. What users give goes through `encode` first."""
     return orjson.dumps(members).decode()
@@ -96,6 +100,7 @@ def as_our_errors() -> Iterator[None]:
             steps = tuple(int(s) if s.isdecimal() else s for s in re.findall(r"\w+", path))
             problem = Problem(steps, describe(error).removeprefix(f"{path}: "))
             raise InvalidInput("nothing was changed", [problem]) from None
-        raise InvalidInput(describe(error)) from None
+        ours = error.diag.source_function == "exec_stmt_raise"
+        raise (InvalidInput if ours else RefusedValue)(describe(error)) from None
     except UnicodeEncodeError:
         raise InvalidInput("text holds half a surrogate pair") from None

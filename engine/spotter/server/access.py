@@ -24,9 +24,10 @@ class Access(Enum):
     """Under any rule but ANYONE, a path's `{studioId}` must be one that the token reaches."""
 
     ANYONE = "No token is needed."
-    ANY_TOKEN = "Any token. It shows nothing of any studio but the token's own."
-    STUDIO = "A platform token, or the studio's own."
-    PLATFORM = "Only a platform token."
+    ANY_TOKEN = "Any token may do this."
+    """Such a route must itself keep to what the caller reaches."""
+    STUDIO = "A platform token may do this, and so may the studio's own."
+    PLATFORM = "Only a platform token may do this."
 
 
 class GuardedRoute(APIRoute):

@@ -6,6 +6,7 @@ from importlib import metadata
 
 import anyio
 from fastapi import FastAPI, Request, Response
+from fastapi.routing import iter_route_contexts
 from starlette.exceptions import HTTPException
 
 from spotter.app.api import Spotter
@@ -45,4 +46,9 @@ def build_app(dsn: str, tokens: Tokens, *, connections: int = 12, patience: floa
 
 
 async def _no_such_route(request: Request, error: Exception) -> Response:
-    return failure_for(error).as_response()
+    failure = failure_for(error)
+    if failure.status == 405:  # FastAPI names the methods of only the first route that fits.
+        path = request.scope["path"]
+        routes = (r for r in iter_route_contexts(request.app.routes) if r.path_regex.match(path))
+        failure.headers = {"Allow": ", ".join(sorted({m for r in routes for m in r.methods or ()}))}
+    return failure.as_response()

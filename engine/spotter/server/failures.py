@@ -16,7 +16,7 @@ from spotter.db.connection import describe
 from spotter.db.faults import is_passing
 from spotter.db.schema import NOT_INSTALLED
 from spotter.errors import Conflict, InvalidInput, NotFound, Problem
-from spotter.runtime.payloads import storable
+from spotter.runtime.payloads import RefusedValue, storable
 from spotter.runtime.worker.logs import Troubles
 from spotter.server.tokens import BadToken
 from spotter.validation import complaint
@@ -88,6 +88,9 @@ def failure_for(error: Exception) -> Failure:
             return Failure(404, str(error))
         case Conflict():
             return Failure(412, str(error))
+        case RefusedValue():
+            _troubles.note("the database refused a value", str(error))
+            return Failure(422, "the database refused a value; the server's log says which")
         case InvalidInput():
             return Failure(422, error.summary, error.problems)
         case RequestValidationError():

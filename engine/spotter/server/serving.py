@@ -1,13 +1,30 @@
 """Listening on a port, and stopping cleanly."""
 
+import asyncio
 import signal
 import socket
 import threading
+from typing import cast
 
 import uvicorn
 from fastapi import FastAPI
 
 from spotter.errors import SpotterError
+
+_SECONDS_TO_ANSWER = 2
+
+
+class _Uvicorn(uvicorn.Server):
+    """By itself it would wait for ever for a thread that waits for the database."""
+
+    def __init__(self, config: uvicorn.Config, grace: int) -> None:
+        super().__init__(config)
+        self._grace = grace
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        app = cast(FastAPI, self.config.app)
+        asyncio.get_running_loop().call_later(self._grace, app.state.connections.close)
+        await super().shutdown(sockets)
 
 
 class Server:
@@ -30,9 +47,9 @@ class Server:
             access_log=False,  # The address of a sign-in link holds a token.
             server_header=False,
             ws="none",
-            timeout_graceful_shutdown=grace,
+            timeout_graceful_shutdown=grace + _SECONDS_TO_ANSWER,
         )
-        self._uvicorn = uvicorn.Server(config)
+        self._uvicorn = _Uvicorn(config, grace)
 
     def run(self) -> None:
         """Until `stop` or, in the main thread, SIGTERM or SIGINT. Then it returns as usual."""

@@ -2,8 +2,8 @@
 {# A function's row is taken whole, so that a call survives a `migrate` that adds a column to it. #}
 
 -- name: list
--- Items, the most urgent first, or only their count. A filter that is null lets everything through.
-SELECT {% if counting %}count(*){% else %}*{% endif %} FROM spotter.inbox
+-- Items, the most urgent first, or only their counts. A filter that is null lets everything through.
+SELECT {% if counting %}status, type, priority, count(*){% else %}*{% endif %} FROM spotter.inbox
 WHERE ({{ bind.studio_id }}::text IS NULL OR studio_id = {{ bind.studio_id }})
     AND ({{ bind.client_id }}::text IS NULL OR client_id = {{ bind.client_id }})
     AND ({{ bind.coach_id }}::text IS NULL OR {{ bind.coach_id }} = ANY(owner_ids))
@@ -12,7 +12,9 @@ WHERE ({{ bind.studio_id }}::text IS NULL OR studio_id = {{ bind.studio_id }})
     {% if live_only %}
     AND resolved_at IS NULL
     {% endif %}
-{% if not counting %}
+{% if counting %}
+GROUP BY status, type, priority
+{% else %}
     AND ({{ bind.after_id }}::bigint IS NULL
         OR (priority, created_at, id) > ({{ bind.after_priority }}::int, {{ bind.after_created_at }}::timestamptz, {{ bind.after_id }}))
 ORDER BY studio_id, priority, created_at, id

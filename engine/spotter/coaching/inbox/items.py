@@ -41,6 +41,11 @@ def inbox(
 
 
 def count_items(studio_id: Key, **filters: Unpack[Filters]) -> Call[int]:
+    return int((yield from item_counts(studio_id, **filters))["total"])
+
+
+def item_counts(studio_id: Key, **filters: Unpack[Filters]) -> Call[Row]:
+    """The `total`, and the counts `by_status`, `by_type` and `by_priority`."""
     return listing.count_items(**_filters(studio_id, filters))
 
 

@@ -1,5 +1,6 @@
 """Reading the inbox: filters, pages and counts."""
 
+from collections import Counter
 from datetime import datetime
 from typing import Any
 
@@ -22,9 +23,14 @@ def list_items(
     return _MOST_URGENT_FIRST.cut(rows, limit)
 
 
-def count_items(**filters: Any) -> Call[int]:
-    [row] = yield from _query(counting=True, **filters)
-    return int(row["count"])
+def count_items(**filters: Any) -> Call[Row]:
+    groups = yield from _query(counting=True, **filters)
+    counts: Row = {"total": sum(group["count"] for group in groups)}
+    for column in ("status", "type", "priority"):
+        counts[f"by_{column}"] = by_value = Counter[Any]()
+        for group in groups:
+            by_value[group[column]] += group["count"]
+    return counts
 
 
 def _query(counting: bool, statuses: OneOrMany, type: str | None, **values: Any) -> Call[list[Row]]:

@@ -39,7 +39,13 @@ def require_version(tx: Transaction, keys: Iterable[Key], version: str | None) -
     if len(keys := list(keys)) != 1:
         raise InvalidInput("a version belongs to one automation")
     [(studio_id, type)] = keys
-    if _version(stored_automations(tx, [studio_id]).get((studio_id, type))) != version:
+    require_same(
+        _version(stored_automations(tx, [studio_id]).get((studio_id, type))), version, type
+    )
+
+
+def require_same(current: str, expected: str, type: str) -> None:
+    if current != expected:
         raise Conflict(f"{type} has been changed since it was read; nothing was saved")
 
 

@@ -1,5 +1,16 @@
 """The routes that answer in JSON."""
 
-from spotter.server.api import service
+from spotter.server.api import automations, clients, events, items, messages, operations, service
 
-ROUTERS = [service.router]
+ROUTERS = [
+    items.router,
+    automations.router,
+    automations.catalogue_router,
+    clients.router,
+    clients.erasure_router,
+    events.router,
+    messages.router,
+    messages.operator_router,
+    operations.router,
+    service.router,
+]

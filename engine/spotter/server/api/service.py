@@ -3,12 +3,15 @@
 from typing import Any
 
 from fastapi import Request
+from fastapi.responses import JSONResponse
 
 from spotter.db import schema
-from spotter.server.access import Access, guarded_router
+from spotter.server.access import Access
+from spotter.server.api import openapi
+from spotter.server.api.routing import json_router
 from spotter.server.database import Conn
 
-router = guarded_router(Access.ANYONE, tags=["Service"])
+router = json_router(Access.ANYONE, "Service", "")
 
 
 @router.get("/health", status_code=204)
@@ -19,4 +22,4 @@ def check_health(conn: Conn) -> None:
 
 @router.get("/openapi.json", include_in_schema=False)
 def describe_api(request: Request) -> Any:
-    return request.app.openapi()
+    return JSONResponse(openapi.document(request.app))
