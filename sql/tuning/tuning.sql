@@ -1,5 +1,6 @@
 {% from 'coaching/fragments/candidates.sql' import candidates, judged %}
 {% from 'coaching/fragments/episodes.sql' import action, block_suffix, cooldown_end, entity_key, is_later, latest_episode %}
+{% from 'coaching/fragments/past.sql' import live_or_ended %}
 
 -- name: coach_load
 -- How many live items each coach of some studios owns.
@@ -41,6 +42,7 @@ WHERE failed_gate IS NULL
     SELECT type, block, entity, auto_key AS key, status, resolution, metadata || evidence AS figures
     FROM spotter.inbox
     WHERE studio_id = {{ bind.studio_id }} AND client_id = {{ bind.client_id }} AND type = ANY({{ bind.types }}::text[])
+        AND {{ live_or_ended('resolved_at') }}
     ORDER BY id DESC LIMIT 20
 )
 UNION ALL

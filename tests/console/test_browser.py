@@ -69,9 +69,12 @@ def test_the_inbox_closes_snoozes_and_reassigns_by_keyboard(page, gym):
     enter(page, f"{S1}/inbox")
     cards, dialog = page.get_by_role("article"), page.get_by_role("dialog")
     close = page.get_by_role("button", name="Close")
-    close.first.press("Enter")
+    close.first.focus()
+    page.keyboard.down("Enter")
     expect(cards).to_have_count(1)
     expect(close).to_be_focused()
+    page.keyboard.down("Enter")  # The key is still held, and so repeats.
+    page.keyboard.up("Enter")
     check(page)
     page.get_by_role("button", name="Reopen").press("Enter")
     expect(cards).to_have_count(2)

@@ -55,6 +55,7 @@ def test_the_cookie_is_hidden_from_scripts_and_useless_to_the_api(site, gym):
     sent = {"data": {"token": TOKENS.issue()}, "headers": {"Sec-Fetch-Site": "same-origin"}}
     cookie = client.post("/console/sign-in", **sent).headers["Set-Cookie"]
     assert {"HttpOnly", "SameSite=lax", "Path=/console"} <= set(cookie.split("; "))
+    assert client.get("/v1/catalogue", headers={"Cookie": cookie}).status_code == 401
     sent["headers"]["Origin"] = "https://spotter.example"
     assert "Secure" in client.post("/console/sign-in", **sent).headers["Set-Cookie"]
 
@@ -135,6 +136,18 @@ def test_users_text_stays_text_on_every_page(site, platform):
     for page in (*pages.values(), *typed):
         assert not page.html.select("[onerror], script:not([src])")
     assert typed[-1].values()["flow"] == [MARKUP]
+
+
+def test_a_deleted_studio_and_absent_sources_leave_every_page_whole(owner, gym, tmp_path):
+    absent = dict.fromkeys(("sources__form_templates", "sources__subscriptions"), "-- None.")
+    gym.override(tmp_path, **absent, catalogue='[GOAL]\ntitle.he = "יעד"\nswept = false')
+    assert (
+        "does not give Spotter its form templates" in owner.get(f"{S1}/automations/FORM_SENT").text
+    )
+    assert "is saved" in owner.get(f"{S1}/automations/GOAL").press("Preview").press("Save").text
+    gym.change("studios", "s1", deleted_at=gym.now)
+    for page in ("inbox", "trainees/c1", "automations", "automations/INACTIVE"):
+        assert "This studio is deleted" in owner.get(f"{S1}/{page}").text
 
 
 def test_a_wrong_address_gets_a_page_that_says_so(operator):

@@ -108,6 +108,7 @@ def tour(dsn, folder):
         for read in ("get_studio", "find_clients", "find_coaches", "find_forms", "find_plans"):
             getattr(spotter, read)(conn, "demo1")
         spotter.cards(conn, "demo1")
+        spotter.timeline(conn, "demo1", "c1")
         spotter.item_outcomes(conn, "demo1")
         with connect(dsn) as other, other.transaction():
             spotter.client_changed(other, "demo1", "c1")

@@ -27,7 +27,6 @@ class ReadingApi:
     sql_dir: Path | None = None
     folder: Library | None = None
 
-    timeline = method(past.timeline)
     flow_runs = method(past.flow_runs)
     list_sweeps = method(log.list_sweeps)
     sweep_times = method(log.sweep_times)
@@ -76,6 +75,19 @@ class ReadingApi:
         with self._reading(conn) as tx:
             filters: dict[str, Any] = {"coach_id": coach_id, "type": type, "status": status}
             return cards.cards(tx, str(studio_id), **filters, limit=limit, cursor=cursor)
+
+    def timeline(
+        self,
+        conn: HostConnection,
+        studio_id: str,
+        client_id: str,
+        *,
+        limit: int | None = None,
+        cursor: str | None = None,
+    ) -> Page:
+        """A trainee's items, messages, flow runs and mutes, with who did what, the newest first."""
+        with self._reading(conn) as tx:
+            return past.timeline(tx, str(studio_id), str(client_id), limit, cursor)
 
     def item_outcomes(
         self, conn: HostConnection, studio_id: str, *, days: int = 30, now: datetime | None = None

@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 from spotter.app.api import Spotter
 from spotter.server import api, console
 from spotter.server.access import KeepEscapedSlashes, access_rules
+from spotter.server.console.rendering import compile_templates
 from spotter.server.database import Connections
 from spotter.server.failures import failure_for
 from spotter.server.tokens import Tokens
@@ -42,6 +43,7 @@ def build_app(dsn: str, tokens: Tokens, *, connections: int = 12, patience: floa
     for router in ROUTERS:
         app.include_router(router)
     access_rules(app.routes)
+    compile_templates()
     return app
 
 

@@ -1,4 +1,5 @@
 {% from 'coaching/fragments/outcomes.sql' import outcome_counts, raised_in_period %}
+{% from 'coaching/fragments/past.sql' import live_or_ended %}
 -- What has become of the items that each type raised in one studio, in a period.
 SELECT
     type,
@@ -13,8 +14,7 @@ FROM spotter.inbox AS item,
             AND (history.actor IS NOT NULL OR history.change = 'snoozed')
     ) AS acted
 WHERE item.studio_id = {{ bind.studio_id }}
-    -- Lets the indexes of live and closed items skip all that is older.
-    AND (item.resolved_at IS NULL OR item.resolved_at >= {{ bind.since }})
+    AND {{ live_or_ended('resolved_at', bind.since) }}
     AND {{ raised_in_period('item') }}
 GROUP BY type
 ORDER BY raised DESC, type ASC

@@ -1,9 +1,8 @@
+{% from 'coaching/fragments/past.sql' import live_or_ended %}
 -- All that happened to one trainee, the newest first. Within one moment, `step` puts a cause before its effect.
 WITH own AS MATERIALIZED (
     SELECT * FROM spotter.inbox
-    WHERE studio_id = {{ bind.studio_id }} AND client_id = {{ bind.client_id }}
-        -- Live and closed items each have an index of their own.
-        AND (resolved_at IS NULL OR resolved_at > '-infinity')
+    WHERE studio_id = {{ bind.studio_id }} AND client_id = {{ bind.client_id }} AND {{ live_or_ended('resolved_at') }}
 ),
 
 entries (at, step, id, kind, change, type, title, text, actor, note, item_id, status, node, until) AS (
@@ -38,7 +37,7 @@ entries (at, step, id, kind, change, type, title, text, actor, note, item_id, st
         coalesce(finished_at, created_at), 5, place, 'message', status, type, NULL, body, NULL, note,
         NULL, NULL, NULL, CASE WHEN finished_at IS NULL THEN send_after END
     FROM spotter_private.outbox
-    WHERE studio_id = {{ bind.studio_id }} AND client_id = {{ bind.client_id }}
+    WHERE studio_id = {{ bind.studio_id }} AND client_id = {{ bind.client_id }} AND {{ live_or_ended('finished_at') }}
     UNION ALL
     -- Flow runs. One that is under way says where it waits.
     SELECT
@@ -47,7 +46,8 @@ entries (at, step, id, kind, change, type, title, text, actor, note, item_id, st
         NULL, run.status, run.node, run.due_at
     FROM spotter.flow_runs AS run,
         LATERAL (VALUES (run.started_at, 3, 'started'), (run.finished_at, 7, run.status)) AS moment (at, step, change)
-    WHERE run.studio_id = {{ bind.studio_id }} AND run.client_id = {{ bind.client_id }} AND moment.at IS NOT NULL
+    WHERE run.studio_id = {{ bind.studio_id }} AND run.client_id = {{ bind.client_id }} AND {{ live_or_ended('run.finished_at') }}
+        AND moment.at IS NOT NULL
     UNION ALL
     -- Mutes, and the ends of those that have ended.
     SELECT

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from functools import partial
+from typing import Any
 
 from spotter.coaching.inbox.calls import call
 from spotter.coaching.inbox.listing import require_known_type
@@ -11,6 +12,7 @@ from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.paging import Order, Page, Row, wrong_filter
 from spotter.runtime.calls import run
+from spotter.runtime.payloads import refusals
 
 _NEWEST_FIRST = Order(at=datetime, step=int, id=int)
 _MOST_DAYS = 3650
@@ -18,16 +20,14 @@ RUN_STATUSES = ("running", "completed", "cancelled")
 
 
 def timeline(
-    conn: Connection,
-    studio_id: str,
-    client_id: str,
-    *,
-    limit: int | None = None,
-    cursor: str | None = None,
+    tx: Transaction, studio_id: str, client_id: str, limit: int | None, cursor: str | None
 ) -> Page:
-    """A trainee's items, messages, flow runs and mutes, with who did what, the newest first."""
-    whose = {"studio_id": studio_id, "client_id": client_id}
-    fetch = partial(call, conn, sql("coaching/inbox/timeline"), **whose)
+    def fetch(**place: Any) -> list[Row]:
+        query = tx.query("coaching/inbox/timeline")
+        with refusals(tx.conn):
+            rows = query.rows(studio_id=studio_id, client_id=client_id, **place)
+        return [row._asdict() for row in rows]
+
     page = _NEWEST_FIRST.page(fetch, limit, cursor)
     for entry in page:
         del entry["step"], entry["id"]

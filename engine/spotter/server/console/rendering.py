@@ -21,3 +21,9 @@ templates.filters.update(
     sentence=wording.sentence,
     with_code=wording.with_code,
 )
+
+
+def compile_templates() -> None:
+    """At the start, so that no first visitor waits for it."""
+    for name in templates.list_templates(["html"]):
+        templates.get_template(name)

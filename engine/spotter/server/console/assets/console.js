@@ -158,6 +158,8 @@ document.addEventListener("submit", async (event) => {
 });
 
 document.addEventListener("click", (event) => {
+  // A double click, like a key that is held, would also close the item that moves into its place.
+  if (event.detail > 1 && event.target.matches("[data-next]")) return event.preventDefault();
   if (dialog.open && event.target.closest("[data-cancel]")) {
     event.preventDefault();
     return dialog.close();
@@ -182,9 +184,9 @@ document.addEventListener("input", ({ target }) => {
   }
 });
 
-// Enter in a box that only narrows a list must not send the form around it.
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && event.target.matches("[data-narrows]")) event.preventDefault();
+  const ignored = event.repeat ? "[data-narrows], [data-next]" : "[data-narrows]";
+  if (event.key === "Enter" && event.target.matches(ignored)) event.preventDefault();
 });
 document.addEventListener("pointermove", () => (pointedAt = performance.now()));
 addEventListener("hashchange", signInByLink);
