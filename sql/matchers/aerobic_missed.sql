@@ -16,6 +16,7 @@ SELECT
             THEN 'did {creditMinutes} of {goalMinutes} minutes, threshold {threshold}% short'
     END AS failed_gate,
     spotter.day_anchor(spotter.sunday(c.today) - 7) AS anchor,
+    c.week_start AS due_at,
     jsonb_build_object(
         'week', spotter.sunday(c.today) - 7, 'goalMinutes', week.goal, 'workouts', week.workouts,
         'creditMinutes', trim_scale(round(week.credit / week.shares, 1)),

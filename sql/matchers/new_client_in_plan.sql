@@ -11,6 +11,7 @@ SELECT
         WHEN earliest.created_at <= c.cutoff THEN 'joined {days} days ago, threshold {threshold} {unit}'
     END AS failed_gate,
     earliest.created_at AS anchor,
+    earliest.created_at AS due_at,
     jsonb_build_object(
         'days', spotter.days_between(earliest.created_at, c.now),
         'joinedOn', spotter.local_date(earliest.created_at, c.zone)

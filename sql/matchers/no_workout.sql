@@ -4,6 +4,12 @@
 -- Threshold: a span of time, or the days set for the program's workouts a week.
 -- Entity: the trainee. Anchor: the last completed workout, else the sign-up; or that return, if later.
 {% from 'matchers/fragments/clock.sql' import lapse_evidence %}
+{% set first_start %}
+(
+    SELECT min(held.starts_at) FROM {{ source('subscriptions') }} AS held
+    WHERE held.studio_id = c.studio_id AND held.client_id = c.client_id AND held.status = 'ACTIVE'
+)
+{%- endset %}
 {{ uses('training_program') }}
 SELECT
     c.*,
@@ -20,12 +26,14 @@ SELECT
         WHEN workout.completed_at IS NOT NULL THEN NULL
         WHEN c.training_updated_at > allowed.cutoff
             THEN 'has never trained, but the program is less than {allowedDays} days old'
-        WHEN (
-            SELECT min(held.starts_at) FROM {{ source('subscriptions') }} AS held
-            WHERE held.studio_id = c.studio_id AND held.client_id = c.client_id AND held.status = 'ACTIVE'
-        ) > allowed.cutoff THEN 'has never trained, but the subscription has not yet run for {allowedDays} days'
+        WHEN {{ first_start }} > allowed.cutoff
+            THEN 'has never trained, but the subscription has not yet run for {allowedDays} days'
     END AS raise_gate,
     greatest(coalesce(workout.completed_at, c.created_at), c.resumed_at) AS anchor,
+    least(c.now, greatest(
+        workout.completed_at, c.created_at, c.resumed_at,
+        CASE WHEN workout.completed_at IS NULL THEN greatest(c.training_updated_at, {{ first_start }}) END
+    )) + (c.now - allowed.cutoff) AS due_at,
     {{ lapse_evidence('workout.completed_at') }}
     || jsonb_build_object(
         'allowedDays', trim_scale(round(extract(EPOCH FROM c.now - allowed.cutoff) / 86400, 2))

@@ -14,6 +14,7 @@ SELECT
     END AS failed_gate,
     cover.is_covered AS recovered,
     ending.ends_at AS anchor,
+    ending.ends_at AS due_at,
     jsonb_build_object(
         'days', spotter.days_between(ending.ends_at, c.now),
         'endedOn', spotter.local_date(ending.ends_at, c.zone)

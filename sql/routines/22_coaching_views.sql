@@ -25,7 +25,7 @@ FROM spotter_private.runs;
 CREATE OR REPLACE VIEW spotter.messages AS
 SELECT
     id, studio_id, client_id, 'TRAINER_MESSAGE' AS type, body, status, send_after,
-    outbox.type AS trigger_type, attempts, created_at, finished_at, note, place
+    outbox.type AS trigger_type, attempts, created_at, finished_at, note, place, held_until
 FROM spotter_private.outbox;
 
 -- One row for each step of each sweep. `type` is null for the work that all triggers share.

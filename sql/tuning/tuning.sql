@@ -1,6 +1,7 @@
 {% from 'coaching/fragments/candidates.sql' import candidates, judged %}
 {% from 'coaching/fragments/episodes.sql' import action, block_suffix, cooldown_end, entity_key, is_later, latest_episode %}
 {% from 'coaching/fragments/past.sql' import live_or_ended %}
+{% from 'coaching/messages/objections.sql' import beyond_the_rule %}
 
 -- name: coach_load
 -- How many live items each coach of some studios owns.
@@ -66,12 +67,8 @@ SELECT
     latest.key, latest.status, {{ is_later('hit.anchor', 'latest.anchor') }} AS later,
     to_char(({{ cooldown_end('hit', 'latest') }}) AT TIME ZONE asked.zone, 'FMDD FMMonth') AS cooldown_ends_on,
     to_char(latest.resolved_at AT TIME ZONE asked.zone, 'FMDD FMMonth') AS ended_on,
-    (
-        SELECT to_char(min(message.send_after) AT TIME ZONE asked.zone, 'HH24:MI')
-        FROM spotter_private.outbox AS message
-        WHERE message.studio_id = hit.studio_id AND message.type = hit.type AND message.entity = hit.entity
-            AND message.block = hit.block AND message.finished_at IS NULL AND message.send_after > hit.now
-    ) AS message_held_until
+    asked.message_body IS NOT NULL AS has_message,
+    CASE WHEN latest.status = 'cancelled' THEN {{ beyond_the_rule(trigger, 'asked.active', 'asked.studio_id', 'hit.metadata') }} END AS objection
 FROM candidates AS asked
 LEFT JOIN (
     {{ judged(trigger) }}

@@ -30,7 +30,7 @@ def build(conn: Connection, *, trainees: int, seed: int) -> None:
         conn, [each for number in range(1, STUDIOS + 1) for each in _automations(number)]
     )
     Spotter.install_app(conn, APP)
-    conn.execute("UPDATE spotter_private.quiet_hours SET ends = starts")
+    Spotter().save_message_policy(conn, {"quietHours": None})
     conn.execute("CREATE TABLE public.committed (number integer PRIMARY KEY)")
     conn.execute("ANALYZE")
 
@@ -38,7 +38,7 @@ def build(conn: Connection, *, trainees: int, seed: int) -> None:
 def _automations(studio: int) -> list[dict[str, Any]]:
     mode = {"flow": _FLOW} if studio % 2 else _NOTIFY
     automations = [
-        {"type": "INACTIVE", **mode},
+        {"type": "INACTIVE", "messageOldLapses": True, **mode},
         {"type": "FORM_FILLED", **mode},
         {"type": "FORM_RATING_BELOW", **_NOTIFY},
         {"type": "NO_WORKOUT", "tasks": [{"thresholdValue": 3}, {"thresholdValue": 10}]},

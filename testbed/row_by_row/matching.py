@@ -21,6 +21,7 @@ class Match:
     anchor: datetime
     evidence: dict[str, Any]
     raisable: bool = True
+    due_at: datetime | None = None
 
 
 def is_later(moment: datetime | None, than: datetime) -> bool:
@@ -50,9 +51,12 @@ def _clock_start(client: Any, rule: Rule) -> datetime:
     return max(client.created_at, rule.resumed_at(client.id) or client.created_at)
 
 
+def _start_of(day: date, client: Any, rule: Rule) -> datetime:
+    return datetime.combine(day, time(), zone_of(client.timezone, rule.studio.timezone))
+
+
 def _was_there_from(day: date, client: Any, rule: Rule) -> bool:
-    began = datetime.combine(day, time(), zone_of(client.timezone, rule.studio.timezone))
-    return began >= _clock_start(client, rule)
+    return _start_of(day, client, rule) >= _clock_start(client, rule)
 
 
 def _timed(client: Any, rule: Rule) -> Match:
@@ -104,9 +108,12 @@ def _no_workout(query: Query, rule: Rule) -> Iterator[Match]:
                 "high" if weekly >= 5 else "medium" if weekly >= 3 else "low" if weekly >= 1 else ""
             )
             match, cutoff = _lapse(c, rule), rule.now - bands.get(band, rule.span)
+            gates = [match.anchor, c.created_at]
             if not c.has_trained:
-                started = min((plan.starts_at for plan in plans[c.id]), default=cutoff)
+                started = min((plan.starts_at for plan in plans[c.id]), default=c.updated_at)
+                gates += [c.updated_at, started]
                 match.raisable = max(c.updated_at, started) <= cutoff
+            match.due_at = max(gates) + (rule.now - cutoff)
             if max(match.anchor, c.created_at) <= cutoff:
                 yield match
 
@@ -238,7 +245,9 @@ def _aerobic(query: Query, rule: Rule) -> Iterator[Match]:
                 if 0 <= (_day_of(log.completed_at, c, rule) - sunday).days < 7
             )
             if goal > 0 and (goal - credit) * 100 >= Fraction(rule.threshold) * goal:
-                yield _dated(c, sunday, credit=float(credit), goal=float(goal))
+                match = _dated(c, sunday, credit=float(credit), goal=float(goal))
+                match.due_at = _start_of(sunday + WEEK, c, rule)
+                yield match
 
 
 def _new_in_plan(query: Query, rule: Rule) -> Iterator[Match]:

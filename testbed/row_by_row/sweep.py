@@ -10,6 +10,7 @@ from psycopg.rows import namedtuple_row
 
 from testbed.row_by_row.deletions import Deletions
 from testbed.row_by_row.matching import Match, escaped, is_later, matches
+from testbed.row_by_row.messages import Outbox
 from testbed.row_by_row.resolutions import resolutions
 from testbed.row_by_row.rules import DEFAULTS, Rule, effective_rules
 from testbed.row_by_row.standing import ABSENCES, Standing
@@ -36,7 +37,7 @@ class RowByRow:
         )
         self.db.execute(ABSENCES)
         self._deletions = Deletions(self.db)
-        self.messages: list[tuple[str, str, str]] = []
+        self.outbox = Outbox(self.db)
 
     def sweep(self, now: datetime) -> None:
         studios = (
@@ -44,6 +45,7 @@ class RowByRow:
         )
         for studio in self.db.execute(studios).fetchall():
             self._sweep_studio(studio, now)
+        self.outbox.deliver()
         self._deletions.close_items(now)
         self.db.execute(
             """UPDATE row_by_row.items SET status = 'OPEN', snoozed_until = NULL
@@ -137,11 +139,11 @@ class RowByRow:
             elif not match.raisable:
                 continue
             elif item is None:
-                starting.append((match, 1))
+                starting.append((match, 1, None))
             elif later:
-                cooled = rule.now >= item.created_at + rule.cooldown
-                if cooled and rule.settings.get("repeat") != "once":
-                    starting.append((match, item.episode + 1))
+                cooled_at = item.created_at + rule.cooldown if rule.cooldown else None
+                if rule.now >= (cooled_at or rule.now) and rule.settings.get("repeat") != "once":
+                    starting.append((match, item.episode + 1, cooled_at))
             elif item.resolved_by in ("auto", "settings"):
                 self._update(rule, [item.id], **_OPEN, **self._subject(rule, item, match))
         if starting:
@@ -165,10 +167,10 @@ class RowByRow:
             columns["owner_ids"] = self._owners(rule, trainers, item.pinned_coach_ids)
         return columns
 
-    def _insert(self, rule: Rule, starting: list[tuple[Match, int]]) -> None:
-        trainers = self._trainers(rule, [match.client.id for match, _ in starting])
+    def _insert(self, rule: Rule, starting: list[tuple[Match, int, datetime | None]]) -> None:
+        trainers = self._trainers(rule, [match.client.id for match, *_ in starting])
         rows = []
-        for match, episode in starting:
+        for match, episode, cooled_at in starting:
             entity = match.entity if rule.type == "NEW_CLIENT_IN_PLAN" else escaped(match.entity)
             key = (
                 f"{rule.type}:{entity}"
@@ -189,9 +191,7 @@ class RowByRow:
             )
             if rule.message and (rule.type, match.entity) not in self._told:
                 self._told.add((rule.type, match.entity))
-                body = rule.message.replace("{first name}", match.client.first_name)
-                if rule.standing.takes_messages(match.client.id, rule.type):
-                    self.messages.append((rule.studio.id, match.client.id, body))
+                self.outbox.write(rule, match, rule.message, cooled_at)
         self.db.execute(
             """INSERT INTO row_by_row.items (
                 client_id, entity, episode, auto_key, anchor, evidence, detail, owner_ids,

@@ -153,7 +153,7 @@ def test_a_source_that_cannot_be_indexed_is_named(doctor, tmp_path, text):
 
 def test_neglected_work_is_found(platform, dsn):
     platform.conn.execute("UPDATE spotter_source.coaches SET active = FALSE")
-    platform.add("clients", "c1", last_seen_at=ago(10))
+    platform.add("clients", "c1", last_seen_at=ago(8))
     platform.configure("INACTIVE", notify=True, notifyBody="Come back")
     platform.sweep()
     platform.conn.execute("""

@@ -87,7 +87,7 @@ def test_messages_and_flows_carry_on_after_a_slow_reload(platform):
     platform.crowd(100)
     for n in range(1, 51):
         platform.add("technique_videos", client_id=f"c{n}")
-    platform.configure("INACTIVE", **TELL)
+    platform.configure("INACTIVE", messageOldLapses=True, **TELL)
     platform.configure("TECHNIQUE_VIDEO", flow=FLOW)
     platform.sweep()
     platform.conn.execute(STASH)
@@ -122,7 +122,7 @@ def test_a_deletion_that_is_not_yet_committed_holds_up_nobody_else(platform, dsn
         platform.add("subscriptions", id, client_id=id)
         platform.configure("SUBSCRIPTION_ASSIGNED", flow=FLOW)
         platform.spotter.subscription_assigned(platform.conn, "s1", id)
-    platform.configure("INACTIVE", **TELL)
+    platform.configure("INACTIVE", messageOldLapses=True, **TELL)
     platform.sweep()
     with psycopg.connect(dsn) as host:
         host.execute("UPDATE spotter_source.clients SET deleted_at = now() WHERE id = 'c1'")

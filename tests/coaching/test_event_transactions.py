@@ -84,7 +84,7 @@ def test_a_save_between_an_events_statements_loses_nothing(
     def run_then_save(statement, conn, /, **values):
         cursor = run(statement, conn, **values)
         if "subject */" in statement.text:
-            forms.configure(type, **settings)
+            forms.configure(type, messageOldLapses=True, **settings)
         return cursor
 
     monkeypatch.setattr(Statement, "run", run_then_save)

@@ -30,7 +30,7 @@ def test_a_run_waits_then_branches(platform, cli):
         "then": "call",
         "else": None,
     }
-    total = start(platform, HELLO, PAUSE, far, CALL).total
+    total = start(platform, HELLO, PAUSE, far, CALL, messageOldLapses=True).total
     assert (total.runs, total.messages, total.raised) == (2, 2, 0)
     assert [run["node"] for run in cli.json("flows")] == ["pause", "pause"]
 

@@ -10,7 +10,7 @@ MORNING = ahead(hours=20)
 
 def miss(platform, trainees=1, now=NOW, **options):
     platform.crowd(trainees)
-    platform.configure("INACTIVE", notify=True, notifyBody="We miss you")
+    platform.configure("INACTIVE", messageOldLapses=True, notify=True, notifyBody="We miss you")
     platform.sweep(now, **options)
 
 
@@ -22,7 +22,7 @@ def statuses(platform):
 def test_a_name_appears_as_typed(platform, name):
     platform.add("clients", "c1", first_name=name, last_seen_at=ago(9))
     platform.configure(
-        "INACTIVE", notify=True, notifyBody="{שם פרטי}, {first name}! {last name} %s"
+        "INACTIVE", notify=True, notifyBody="{שם פרטי}, {first name}! {{last name}} %s"
     )
     platform.sweep()
     assert [message.body for message in platform.drain()] == [f"{name}, {name}! {{last name}} %s"]
@@ -37,7 +37,7 @@ def test_stored_text_cannot_drive_the_terminal(platform, cli):
 def test_blocks_that_start_together_send_only_the_highest_message(platform):
     platform.crowd(1)
     blocks = [{"thresholdValue": days, "notifyBody": f"{days} days"} for days in (3, 7, 14)]
-    platform.configure("INACTIVE", notify=True, tasks=blocks)
+    platform.configure("INACTIVE", notify=True, messageOldLapses=True, tasks=blocks)
     platform.sweep()
     platform.sweep(ahead(4))
     assert [message["body"] for message in platform.messages()] == ["7 days", "14 days"]
@@ -96,7 +96,9 @@ def test_no_messages_writes_them_as_dropped(platform):
 
 def test_the_held_message_of_a_removed_block_is_dropped(platform):
     platform.crowd(1)
-    platform.configure("INACTIVE", tasks=[{}, {"notify": True, "notifyBody": "Hi"}])
+    platform.configure(
+        "INACTIVE", messageOldLapses=True, tasks=[{}, {"notify": True, "notifyBody": "Hi"}]
+    )
     platform.sweep(NIGHT)
     platform.configure("INACTIVE", tasks=[{"ordinal": 0}])
     assert (platform.drain(MORNING), statuses(platform)) == ([], ["dropped"])

@@ -100,7 +100,7 @@ def act_as_a_coach(world, model):
 @pytest.mark.parametrize("seed", [0, 1, 2, 4, 6, 7, 8])
 def test_the_engine_agrees_with_the_model(platform, seed):
     world, model = RandomPlatform(platform, seed), RowByRow(platform.dsn)
-    platform.conn.execute("UPDATE spotter_private.quiet_hours SET ends = starts")
+    platform.spotter.save_message_policy(platform.conn, {"quietHours": None})
     with model.db:
         for studio, type in product(STUDIOS, DEFAULTS):
             save(world, model, studio=studio, type=type)
@@ -119,5 +119,5 @@ def test_the_engine_agrees_with_the_model(platform, seed):
             for _ in range(6):
                 act_as_a_coach(world, model)
     sent = "SELECT studio_id, client_id, body FROM spotter.messages WHERE status = 'sent'"
-    assert sorted(platform.conn.execute(sent)) == sorted(model.messages)
+    assert sorted(platform.conn.execute(sent)) == sorted(each[:3] for each in model.outbox.sent)
     assert max(item["episode"] for item in platform.items()) > 1

@@ -31,7 +31,7 @@ def test_a_sweep_that_finds_nothing_new_writes_nothing(platform):
         }
 
     platform.crowd(1000)
-    platform.configure("INACTIVE", notify=True, notifyBody="Hi")
+    platform.configure("INACTIVE", messageOldLapses=True, notify=True, notifyBody="Hi")
     platform.sweep()
     platform.change("clients", "c2", status="FROZEN")
     platform.change("clients", "c3", deleted_at=NOW)

@@ -86,7 +86,7 @@ def test_the_python_level_owns_nothing_and_cannot_reach_the_hosts_tables(conn, a
 
 def test_the_python_level_is_enough_for_the_whole_api(platform, at, tmp_path):
     dsn, spotter = at("python"), Spotter()
-    platform.add("clients", "c1", last_seen_at=ago(10))
+    platform.add("clients", "c1", last_seen_at=ago(8))
     platform.add("form_templates", "f1")
     platform.add("form_responses", "r1")
     platform.conn.execute("""
@@ -95,6 +95,7 @@ def test_the_python_level_is_enough_for_the_whole_api(platform, at, tmp_path):
     (tmp_path / "note.txt").write_text("hello")
     settings = {"studioId": "s1", "type": "INACTIVE", "notify": True, "notifyBody": "Hello"}
     with connect(dsn) as conn:
+        spotter.save_message_policy(conn, {"studioId": "s1", "maxPerDay": 1})
         spotter.preview(conn, settings)
         spotter.save_automations(conn, settings)
         assert not spotter.sweep(dsn, now=NOW).failures

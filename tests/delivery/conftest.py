@@ -18,9 +18,7 @@ def miss(platform, trainees=1, studios=0, bodies=("We miss you",), task=False):
     for studio in [f"gym{n + 1}" for n in range(studios)] or ["s1"]:
         platform.configure("INACTIVE", studio, flow={"nodes": nodes})
     platform.sweep()
-    platform.conn.execute(  # As the owner would, if so many at once were taken for a surge.
-        "UPDATE spotter_private.outbox SET send_after = created_at WHERE status = 'pending'"
-    )
+    platform.spotter.release_messages(platform.conn)  # So many at once may be a surge.
 
 
 def fill_a_form(platform, client="c1", bodies=("Thanks",)):

@@ -35,11 +35,15 @@ def test_a_preview_equals_the_save_and_sweep_that_follow(platform, seed):
         )
         coaches = preview.pop("coaches")
         assert preview.pop("warnings") == saved.warnings
+        assert preview.pop("notices") == saved.notices
+        # Other types' messages share the caps, so what becomes of these takes a whole sweep to say.
+        written = sum(each["count"] for each in preview.pop("messageFates"))
+        assert written == done.fates.counts.total() >= preview.pop("messages")
         assert preview == {name: getattr(done, name) for name in preview}
         assert Counter({coach["coachId"]: coach["after"] for coach in coaches}) == loads(
             platform, studio
         )
-        seen.update(preview)
+        seen.update(preview, messages=written)
     assert all(seen[name] for name in ("raised", "closed", "reassigned", "runs", "messages"))
 
 
@@ -92,7 +96,7 @@ def test_why_names_the_gate_with_its_numbers(platform, cli):
     assert reason("CALORIE_UNDER") == "18% under, threshold 20%"
 
     night = ahead(hours=10)
-    platform.configure("INACTIVE", notify=True, notifyBody="Hi")
+    platform.configure("INACTIVE", messageOldLapses=True, notify=True, notifyBody="Hi")
     platform.sweep(night)
     assert reason("INACTIVE", night) == "its item is open; message held until 08:00"
     platform.act("close", "INACTIVE:c1")

@@ -10,6 +10,7 @@ from spotter.arguments import Key, OneOrMany, texts_or_all
 from spotter.coaching.delivery.controls import Messages
 from spotter.coaching.events.functions import EventFunctions
 from spotter.coaching.library import Library
+from spotter.coaching.messages.policy import read_policy, save_policies
 from spotter.coaching.settings import saving, stored, versions
 from spotter.coaching.settings.description import describe_types
 from spotter.coaching.settings.json_schema import settings_schema
@@ -108,6 +109,20 @@ class CoachingApi(EventFunctions, Messages):
     ) -> list[dict[str, Any]]:
         with Database(conn, self.folder).reading() as tx:
             return stored.effective(tx, studio_ids)
+
+    def save_message_policy(self, conn: Connection, policy: Any) -> Any:
+        """Replace a studio's quiet time and caps, or with no `studioId` the platform's. Returns the
+        policy as it is now in force. A list is saved all or none, and gives a list."""
+        saved = save_policies(Database(conn, self.folder), policy)
+        return saved if isinstance(policy, list) else saved[0]
+
+    def message_policy(
+        self, conn: Connection, studio_id: str | None = None, *, effective: bool = True
+    ) -> dict[str, Any]:
+        """A studio's policy or the platform's: as it is in force, or only the fields it saved."""
+        with Database(conn, self.folder).reading() as tx:
+            whose = None if studio_id is None else str(studio_id)
+            return read_policy(tx, whose, effective=effective)
 
     def why(
         self,

@@ -20,7 +20,6 @@ KEPT = (
     "item_webhook_on",
     "notification_scopes",
     "overrides",
-    "quiet_hours",
     "routines",
     "task_kinds",
     "triggers",

@@ -6,6 +6,7 @@ from typing import Any, BinaryIO
 import click
 
 from spotter.cli import target
+from spotter.cli.message_policy import say_fates
 from spotter.cli.output import json_option, print_json, print_rows, print_table, say
 
 _SHOWN_WARNINGS = 50
@@ -35,6 +36,8 @@ def import_(file: BinaryIO, as_json: bool) -> None:
             f"Automations saved: {saved.saved}. Items closed: {saved.closed}. "
             f"Items reassigned: {saved.reassigned}."
         )
+        for notice in saved.notices:
+            say(notice)
 
 
 @automations.command()
@@ -112,6 +115,9 @@ def preview(file: BinaryIO, now: datetime | None, as_json: bool) -> None:
         "Would raise {raised:,} items, reopen {reopened:,}, close {closed:,} and reassign "
         "{reassigned:,}; start {runs:,} flow runs; and send {messages:,} messages.".format(**result)
     )
+    say_fates(result["messageFates"])
+    for notice in result["notices"]:
+        say(notice)
 
 
 @automations.command()

@@ -5,6 +5,7 @@ import click
 
 from spotter.cli import target
 from spotter.cli.inline_json import data_option, read_data
+from spotter.cli.message_policy import say_fates
 from spotter.cli.output import json_option, print_json, print_table, say
 
 
@@ -54,6 +55,7 @@ def raise_(evidence: str | None, metadata: str | None, as_json: bool, **event: s
         say(f"Raised {item['auto_key']}.")
     if outcome.runs:
         say("Started its flow.")
+    say_fates(outcome.fates.as_json())
     if outcome.queued:
         say(" ".join(["Left to a worker.", *outcome.errors]))
     elif not (outcome.raised or outcome.runs):

@@ -1,13 +1,10 @@
-from datetime import datetime
 from typing import Any
 
 import click
 
-from spotter.cli import message_controls, target
+from spotter.cli import message_controls, message_policy, target
 from spotter.cli.groups import ListingGroup
-from spotter.cli.output import json_option, limit_option, print_json, print_rows, say
-
-_TIME = click.DateTime(["%H:%M"])
+from spotter.cli.output import json_option, limit_option, print_rows
 
 
 @click.group(cls=ListingGroup)
@@ -33,26 +30,5 @@ def list_(limit: int | None, as_json: bool, **filters: Any) -> None:
     message_controls.say_if_stopped()
 
 
-for command in message_controls.COMMANDS:
+for command in (*message_controls.COMMANDS, message_policy.policy, message_policy.quiet_hours):
     messages.add_command(command)
-
-
-@messages.command("quiet-hours")
-@click.argument("starts", type=_TIME, required=False, metavar="[START")
-@click.argument("ends", type=_TIME, required=False, metavar="END]")
-@json_option
-@target.target_options
-def quiet_hours(starts: datetime | None, ends: datetime | None, as_json: bool) -> None:
-    """Show or set (as 21:00 08:00) the hours in which messages wait. Equal times mean none."""
-    from spotter.coaching.messages import outbox
-
-    if starts and not ends:
-        raise click.UsageError("give both the start and the end")
-    times = [moment.time() for moment in (starts, ends) if moment]
-    hours = outbox.quiet_hours(target.connection(), *times)
-    if as_json:
-        print_json(hours._asdict())
-    else:
-        say(
-            f"Messages wait from {hours.starts:%H:%M} to {hours.ends:%H:%M} in each trainee's zone."
-        )

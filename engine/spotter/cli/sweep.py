@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from spotter.cli import target
+from spotter.cli.message_policy import say_fates
 from spotter.cli.output import json_option, print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ def sweep(studios: tuple[str, ...], types: tuple[str, ...], as_json: bool, **opt
         say(line, err=True)
     if report.total.messages and not report.dry_run and not as_json:
         say(
-            "Messages wait in the outbox for a worker with a sender; see `spotter messages`.",
+            "A worker with a sender delivers them, such as: spotter worker --drain --sender print",
             err=True,
         )
     sys.exit(bool(report.failures))
@@ -77,6 +78,7 @@ def print_report(report: SweepReport) -> None:
         f"{report.studios:,} studios in {report.seconds:.2f} s: {total.raised:,} raised, "
         f"{total.reopened:,} reopened, {total.closed:,} closed, {total.reassigned:,} reassigned."
     )
+    say_fates(total.fates.as_json())
 
 
 @contextmanager

@@ -15,5 +15,12 @@ from spotter.cli.output import json_option, print_rows
 @target.target_options
 def why(studio: str, client: str, type: str | None, now: datetime | None, as_json: bool) -> None:
     """Say, for each trigger, whether a trainee matches, or what stops them."""
+    from spotter.coaching.fates import Fate
+
     verdicts = target.spotter().why(target.connection(), studio, client, type=type, now=now)
-    print_rows(verdicts, ("type", "block", "matches", "key", "reason"), as_json)
+    columns = ["type", "block", "matches", "key", "reason"]
+    if not as_json and any(verdict["messages"] for verdict in verdicts):
+        columns.insert(-1, "messages")
+        for verdict in verdicts:
+            verdict["messages"] = [str(Fate(each["fate"])) for each in verdict["messages"]]
+    print_rows(verdicts, columns, as_json)

@@ -6,7 +6,10 @@ from dataclasses import dataclass, field, fields
 from functools import reduce
 from typing import Any, Self
 
+from spotter.coaching.fates import Fates
 from spotter.db.connection import describe
+
+_NOT_COUNTS = ("items", "fates", "drafts")
 
 
 @dataclass
@@ -18,10 +21,15 @@ class Tally:
     woken: int = 0
     runs: int = 0
     messages: int = 0
+    """Those to be sent, now or after a hold."""
     failed: int = 0
     seconds: float = 0
     items: list[dict[str, Any]] = field(default_factory=list)
     """The raised items themselves, only where a few trainees are selected."""
+    fates: Fates = field(default_factory=Fates)
+    """All the new messages, by what becomes of them if delivery is immediate."""
+    drafts: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    """The new messages, until `count_fates` has counted them."""
 
     def add(self, other: Any) -> Self:
         """Add another tally, or a row with some of the same columns."""
@@ -30,9 +38,10 @@ class Tally:
                 setattr(self, counter.name, getattr(self, counter.name) + amount)
         return self
 
-    def counts(self) -> dict[str, float]:
-        figures = {name: value for name, value in vars(self).items() if name != "items"}
-        return {**figures, "seconds": round(self.seconds, 3)}
+    def counts(self) -> dict[str, Any]:
+        figures = {name: n for name, n in vars(self).items() if name not in _NOT_COUNTS}
+        fates = {"messageFates": self.fates.as_json()} if self.fates else {}
+        return {**figures, "seconds": round(self.seconds, 3), **fates}
 
 
 @dataclass(frozen=True)

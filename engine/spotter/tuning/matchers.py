@@ -124,6 +124,7 @@ class Workbench:
         confirm = tx.query(
             "coaching/sweep/sweep#forecast", trigger, listed, injected=False, all_on=all_on
         )
+        confirm.values["muted"] = False
         return {"screening": screen, "matching": confirm}
 
     def _matches(self, tx: Transaction, selection: Selection) -> Query:

@@ -6,8 +6,10 @@ from functools import partial
 from typing import Any
 
 from spotter.coaching.library.sources import OWNER_SOURCES
+from spotter.coaching.messages.foresight import foresee
+from spotter.coaching.messages.verdicts import Unsaved
 from spotter.coaching.settings.parsing import parse_settings
-from spotter.coaching.settings.saving import Change, check_change
+from spotter.coaching.settings.saving import Change, check_change, notices
 from spotter.coaching.settings.stored import stored_automations
 from spotter.coaching.settings.warnings import Warnings
 from spotter.coaching.sweep.apply import tend
@@ -15,6 +17,7 @@ from spotter.coaching.sweep.batches import Batch, plan_batches
 from spotter.coaching.sweep.forecast import forecast
 from spotter.coaching.tally import Tally
 from spotter.coaching.transaction import Transaction
+from spotter.tuning.messages import next_drafts
 
 Load = Counter[tuple[str, str]]
 """Live items, by studio and coach."""
@@ -37,6 +40,7 @@ def preview(tx: Transaction, document: Any) -> dict[str, Any]:
     shown = ("raised", "reopened", "closed", "reassigned", "runs", "messages")
     return {
         **{name: getattr(tally, name) for name in shown},
+        "messageFates": tally.fates.as_json(),
         "coaches": [
             {
                 "studioId": key[0],
@@ -47,6 +51,7 @@ def preview(tx: Transaction, document: Any) -> dict[str, Any]:
             for key in sorted(before.keys() | shift.keys())
         ],
         "warnings": warnings.complete(tx),
+        "notices": notices(tx, change),
     }
 
 
@@ -54,7 +59,7 @@ def _preview_batch(
     tx: Transaction, change: Change, batch: Batch, tally: Tally, shift: Load
 ) -> None:
     rows = change.rows(batch.selections[0].studio_ids)
-    unsaved = rows.binds
+    unsaved = rows.unsaved
     moved: dict[int, list[str]] = {}
     closing: set[int] = set()
     for selection in batch.selections:
@@ -63,12 +68,13 @@ def _preview_batch(
         tx.require([trigger])
         studios = [row["studio_id"] for row in rows.automations if row["type"] == trigger.type]
         for selection in batch.selections:
-            planned = forecast(tx, trigger, selection.only(studios), unsaved=unsaved)
+            planned = forecast(tx, trigger, selection.only(studios), unsaved=unsaved.binds)
             tally.add(replace(planned.tally, closed=0))
             shift.update(planned.gained)
             closing |= planned.closed_ids
             moved |= planned.moved
-    for item in tx.query("coaching/settings/settings#preview_resettling").run(**unsaved):
+    _count_messages(tx, batch, unsaved, tally)
+    for item in tx.query("coaching/settings/settings#preview_resettling").run(**unsaved.binds):
         shift.subtract((item.studio_id, coach) for coach in item.owner_ids)
         tally.reassigned += not item.removed and item.new_owner_ids != item.owner_ids
         if item.removed or item.id in closing:
@@ -77,3 +83,17 @@ def _preview_batch(
             shift.update(
                 (item.studio_id, coach) for coach in moved.get(item.id, item.new_owner_ids)
             )
+
+
+def _count_messages(tx: Transaction, batch: Batch, unsaved: Unsaved, tally: Tally) -> None:
+    """The same sweep writes the messages of the other automations, and they share the caps."""
+    drafts, tally.drafts = tally.drafts, []
+    if any(draft["status"] == "pending" for draft in drafts):
+        for selection in batch.selections:
+            drafts += next_drafts(tx, selection, tx.library.swept, but=unsaved.keys)
+    tally.fates.counts.update(
+        verdict.outcome
+        for verdict in foresee(tx, drafts, unsaved).drafts
+        if (verdict.studio_id, verdict.trigger_type) in unsaved.keys
+    )
+    tally.messages = tally.fates.to_be_sent

@@ -1,5 +1,6 @@
 """Why a trainee has an item, or has none."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import psycopg
@@ -7,11 +8,13 @@ import psycopg
 from spotter.coaching.events.handling import EventKind, find_subject
 from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.sources import OWNER_SOURCES
+from spotter.coaching.messages.verdicts import Verdict as Message
 from spotter.coaching.selection import Selection
 from spotter.coaching.studios import enabled_types, live_studios
 from spotter.coaching.transaction import Transaction
 from spotter.db.connection import atomic, describe
 from spotter.tuning.gates import filled_gate
+from spotter.tuning.messages import messages_of
 
 Verdict = dict[str, Any]
 
@@ -50,7 +53,8 @@ def why(tx: Transaction, studio_id: str, client_id: str, type: str | None) -> li
             verdicts.append(_unjudged(trigger, f"fails: {objection}"))
         else:
             verdicts += _judge(tx, trigger, selection)
-    return verdicts
+    new, stored = messages_of(tx, selection, studio_id, client_id) if live else ([], [])
+    return [_with_messages(verdict, new, stored) for verdict in verdicts]
 
 
 def _unjudged(trigger: TriggerType, reason: str) -> Verdict:
@@ -80,7 +84,8 @@ def _judge(tx: Transaction, trigger: TriggerType, selection: Selection) -> list[
         {
             "type": trigger.type,
             "matches": row.matches,
-            "reason": "; ".join(filter(None, [_reason(trigger, row), _message_note(row)])),
+            "reason": _reason(trigger, row),
+            "has_message": row.has_message,
             "block": row.block,
             "entity": row.entity,
             "key": row.next_key if row.matches and row.action == "start" else row.key,
@@ -104,6 +109,8 @@ def _reason(trigger: TriggerType, row: Any) -> str:
         return "the next sweep starts its flow" if row.has_flow else "the next sweep raises it"
     if row.action == "cool down":
         return f"its cooldown lasts until {row.cooldown_ends_on}"
+    if row.action == "reopen" and row.objection:
+        return f"its flow stays cancelled, since {row.objection}"
     if row.action == "reopen":
         return "the next sweep reopens it"
     if row.later and trigger.repeats:
@@ -112,5 +119,19 @@ def _reason(trigger: TriggerType, row: Any) -> str:
     return f"{ending} on {row.ended_on}, same episode"
 
 
-def _message_note(row: Any) -> str | None:
-    return f"message held until {row.message_held_until}" if row.message_held_until else None
+def _with_messages(verdict: Verdict, new: Sequence[Message], stored: Sequence[Message]) -> Verdict:
+    """Adds what becomes of its episode's messages. The reason tells of those that are kept back."""
+    key = verdict["type"], verdict["entity"], verdict["block"]
+    begun = verdict["status"] is not None
+    own = sorted(
+        (m for m in (stored if begun else new) if (m.trigger_type, m.entity, m.block) == key),
+        key=lambda message: message.place,
+    )
+    told = (m for m in own if m.fate not in ("send", "sent") and (verdict["matches"] or m.id))
+    notes = [f"message {fate}" for fate in dict.fromkeys(m.outcome for m in told)]
+    if verdict.pop("has_message", False) and verdict["status"] in _LIVE and not own:
+        notes.append("it was raised with no message, and only a new item gets one")
+    return verdict | {
+        "reason": "; ".join([verdict["reason"], *notes]),
+        "messages": [{**m.outcome.as_json(), "body": m.body} for m in own],
+    }

@@ -1,11 +1,9 @@
 {# The two lines of messages: replies, and the rest. Each macro passes its line to one of claims.sql. #}
+{% from 'coaching/messages/timing.sql' import is_begun %}
 
 {% macro outbox() %}spotter_private.outbox{% endmacro %}
 
 {% macro is_reply(row) %}coalesce({{ row }}.prompt_until >= {{ bind.now }}::timestamptz, FALSE){% endmacro %}
-
-{# It has been tried, or was in a worker's hands when that died. #}
-{% macro is_begun(row) %}({{ row }}.attempts > 0 OR {{ row }}.claim IS NOT NULL){% endmacro %}
 
 {# Of one trainee's messages, the least goes first. #}
 {% macro rank(row) %}

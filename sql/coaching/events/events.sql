@@ -65,4 +65,4 @@ FROM (
 ) AS judged,
     {{ one_row('form_assignments', 'judged.studio_id', 'judged.subject_id') }} AS assignment,
     {{ one_row('form_templates', 'judged.studio_id', 'assignment.form_template_id') }} AS template
-WHERE judged.failed_gate IS NULL AND judged.status IS DISTINCT FROM 'FROZEN' AND template.type <> 'PDF_SIGNATURE'
+WHERE judged.failed_gate IS NULL AND judged.active AND template.type <> 'PDF_SIGNATURE'

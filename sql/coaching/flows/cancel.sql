@@ -1,44 +1,43 @@
 {% from 'coaching/flows/walk.sql' import listed_runs %}
-{% from 'coaching/fragments/candidates.sql' import candidates, is_judged, plain_matches, still_matches %}
-{% from 'coaching/fragments/lookups.sql' import one_row %}
-{% from 'coaching/fragments/trainees.sql' import is_deleted, is_muted, trainee_of %}
+{% from 'coaching/fragments/candidates.sql' import candidates, plain_matches, rules_of_type %}
+{% from 'coaching/fragments/trainees.sql' import trainee_of %}
+{% from 'coaching/messages/objections.sql' import objection %}
 {% set rechecked = trigger.swept and not trigger.passes_by_itself %}
 -- Cancels those of some runs that have lost their reason. Returns the others, ready to advance.
 WITH
 {{ listed_runs() }},
 
-{{ candidates(trigger, 'trainees', '(SELECT DISTINCT studio_id, client_id, NULL::text AS subject_id FROM listed_runs)') }},
-
 {% if rechecked %}
-{{ plain_matches(trigger) }},
+-- Their trainees.
+asked AS MATERIALIZED (SELECT DISTINCT studio_id, client_id, NULL::text AS subject_id FROM listed_runs),
 
+{{ candidates(trigger, 'trainees', 'asked') }},
+
+{{ plain_matches(trigger) }},
+{% else %}
+{{ rules_of_type('trainees') }},
 {% endif %}
+
 -- Each run with the reason to cancel it, if there is one.
 vetted AS MATERIALIZED (
     SELECT
         run.studio_id, run.id, trainee.client_id IS NULL AS absent,
-        CASE
-            WHEN trainee.client_id IS NULL THEN CASE WHEN {{ is_deleted('run') }} THEN 'the trainee or studio was deleted' END
-            WHEN {{ is_muted('run', trigger.swept) }} THEN 'the trainee is muted'
-            WHEN NOT {{ is_judged('run') }} THEN 'the automation was disabled'
-            {% if rechecked %}
-            WHEN NOT {{ still_matches('run') }} THEN 'the rule no longer matches'
-            {% else %}
-            WHEN run.metadata ? 'subscriptionId' AND NOT EXISTS (
-                SELECT FROM {{ one_row('subscriptions', 'run.studio_id', "run.metadata ->> 'subscriptionId'") }} AS held
-                WHERE held.status = 'ACTIVE'
-            ) THEN 'the subscription is no longer active'
-            {% endif %}
-        END AS reason
-    {# A delayed type's run stands for all its blocks, so any of them speaks for it. #}
-    FROM (SELECT *, {{ code('NULL::int' if trigger.delayed else '0') }} AS block FROM listed_runs) AS run
+        {{ objection(trigger, 'run', 'trainee.client_id IS NOT NULL', 'trainee.active', matched=rechecked) }} AS reason
+    FROM (
+        SELECT
+            *, FALSE AS from_call, TRUE AS recheck, metadata AS facts,
+            {# A delayed type's run stands for all its blocks, so any of them speaks for it. #}
+            {{ code('NULL::int' if trigger.delayed else '0') }} AS block
+        FROM listed_runs
+    ) AS run
     LEFT JOIN {{ trainee_of('run') }} AS trainee ON TRUE
 ),
 
 -- Ends those that have one.
 cancelled AS (
     UPDATE spotter_private.runs AS run
-    SET status = 'cancelled', due_at = NULL, finished_at = {{ bind.now }}::timestamptz, note = vetted.reason
+    SET status = 'cancelled', due_at = NULL, finished_at = {{ bind.now }}::timestamptz, note = vetted.reason,
+        fell_due_at = coalesce(run.fell_due_at, run.due_at)
     FROM vetted
     WHERE run.studio_id = vetted.studio_id AND run.id = vetted.id AND vetted.reason IS NOT NULL
 ),

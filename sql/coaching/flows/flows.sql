@@ -3,6 +3,7 @@
 {% from 'coaching/fragments/owners.sql' import owners %}
 {% from 'coaching/fragments/rules.sql' import effective_rules, one_type, settings_table %}
 {% from 'coaching/fragments/selection.sql' import selected_studios %}
+{% from 'coaching/messages/drafts.sql' import drafts, listed_drafts %}
 
 -- name: store
 -- Keeps versions of flows. One that is already here has the same hash, and so the same nodes.
@@ -75,8 +76,8 @@ SELECT
         SELECT jsonb_agg(jsonb_build_array(task.studio_id, {{ owners('task') }}))
         FROM steps AS task WHERE task.kind = 'task'
     ) AS owners,
-    (SELECT count(*) FROM steps WHERE kind = 'message') AS messages,
-    {{ unfinished("as_given || jsonb_build_object('next_node', after_stop)") }} AS unfinished
+    {{ listed_drafts(code('(%s)') % drafts('spoken')) }} AS drafts,
+    {{ unfinished("as_given || jsonb_build_object('next_node', after_stop, 'waited', has_waited, 'message_slot', latest_slot)") }} AS unfinished
 
 -- name: list
 -- Runs, the newest first. A filter that is null lets everything through.

@@ -1,6 +1,8 @@
 {# How a run moves through its flow. `advance.sql` writes what this works out, and a forecast reads it. #}
 {% from 'coaching/fragments/texts.sql' import title %}
 {% from 'coaching/fragments/trainees.sql' import trainee_of %}
+{% from 'coaching/messages/drafts.sql' import reply_until %}
+{% from 'coaching/messages/timing.sql' import is_old, next_slot, now %}
 
 {# The runs are bound as JSON, which passes from one statement to the next unread by Python. #}
 {% macro listed_runs() %}
@@ -35,7 +37,7 @@ LATERAL (
 to_char({{ code(moment) }} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')
 {%- endmacro %}
 
-{# The CTEs `legs` and `steps`, for a relation `listed_runs`. A run at a branch comes with its `answer`. #}
+{# The CTEs `legs`, `steps` and `spoken`, for a relation `listed_runs`. A run at a branch comes with its `answer`. #}
 {% macro walk(injected=false) %}
 -- Each run's way to its next stop: a wait, a branch or the end.
 legs AS MATERIALIZED (
@@ -47,8 +49,15 @@ legs AS MATERIALIZED (
         CASE stop.kind
             WHEN 'branch' THEN {{ bind.now }}::timestamptz
             WHEN 'wait' THEN make_interval(secs => stop.wait_seconds)
-                + CASE WHEN stop.wait_from_start THEN run.started_at ELSE {{ bind.now }}::timestamptz END
+                + CASE WHEN stop.wait_from_start THEN run.started_at ELSE greatest({{ now() }}, timing.latest_slot) END
         END AS next_due_at,
+        -- A branch takes no time. Nor does a delay that ended before this step fell due.
+        CASE
+            WHEN stop.kind = 'branch' THEN timing.step_due_at
+            WHEN stop.wait_from_start THEN greatest(timing.step_due_at, run.started_at + make_interval(secs => stop.wait_seconds))
+        END AS next_fell_due_at,
+        run.waited OR stop.kind IS NOT DISTINCT FROM 'wait' AS has_waited,
+        timing.*,
         CASE WHEN stop.kind = 'branch' THEN jsonb_build_object(
             'client', jsonb_build_object(
                 'id', trainee.client_id, 'firstName', trainee.first_name, 'lastName', trainee.last_name,
@@ -69,6 +78,20 @@ legs AS MATERIALIZED (
     ) AS entry
     LEFT JOIN {{ node_of('run', 'entry.node', injected) }} AS entered ON TRUE
     LEFT JOIN {{ node_of('run', 'entered.stop', injected) }} AS stop ON TRUE
+    -- A wait counts from the end of any quiet time that holds the message before it.
+    CROSS JOIN LATERAL (
+        SELECT
+            coalesce(run.fell_due_at, run.due_at) AS step_due_at,
+            CASE
+                WHEN EXISTS (
+                    SELECT FROM unnest(entered.steps) AS taken (node),
+                        {{ node_of('run', 'taken.node', injected) }} AS step
+                    WHERE step.kind = 'message'
+                ) THEN {{ next_slot(now(), 'run.studio_id', 'trainee.zone', reply_until('run')) }}
+                ELSE run.message_slot
+            END AS latest_slot
+        OFFSET 0
+    ) AS timing
 ),
 
 -- The tasks and messages on the way.
@@ -78,14 +101,31 @@ steps AS NOT MATERIALIZED (
         leg.metadata, leg.muted, leg.prompt_until, leg.first_name, leg.zone, leg.locale_tag,
         leg.primary_coach_id, leg.other_coach_ids,
         step.kind, step.node, step.block, step.assignee_mode, step.assignee_coach_ids,
-        step.body AS message_body,
+        step.body AS message_body, step.of_block, taken.step, leg.waited, leg.message_slot, leg.step_due_at, leg.old_news,
         leg.entity_key || ':fx:' || spotter.key_part(step.node) AS auto_key,
         coalesce(step.name, {{ title(bind.entry ~ code("::jsonb -> 'title'"), 'leg.locale_tag') }}) AS title,
         -- Once a run has waited, the day or the sign-up that it began with has passed by design.
         leg.waited AND {{ bind.dated }}::boolean AS kept_open,
         {{ bind.swept }}::boolean AND NOT (leg.waited AND {{ bind.passes_by_itself }}::boolean) AS recheck
-    FROM legs AS leg, unnest(leg.steps) AS taken (node),
+    FROM legs AS leg, unnest(leg.steps) WITH ORDINALITY AS taken (node, step),
         {{ node_of('leg', 'taken.node', injected) }} AS step
+),
+
+-- The messages among them.
+spoken AS NOT MATERIALIZED (
+    SELECT
+        steps.*,
+        message_slot IS NOT NULL OR row_number() OVER (PARTITION BY studio_id, entity, episode ORDER BY step) > 1 AS follows,
+        prompt_until IS NOT NULL AND NOT waited AS from_call,
+        {{ is_old('step_due_at') }} AND lifted.by_settings IS NULL AS old_step
+    FROM steps
+    LEFT JOIN LATERAL (
+        SELECT TRUE AS by_settings FROM spotter_private.automations AS saved
+        WHERE {{ is_old('steps.step_due_at') }}
+            AND saved.studio_id = steps.studio_id AND saved.type = steps.type AND saved.message_old_lapses
+        LIMIT 1
+    ) AS lifted ON TRUE
+    WHERE kind = 'message'
 )
 {%- endmacro %}
 

@@ -50,19 +50,23 @@ FROM (
 ) AS effective
 {%- endmacro %}
 
-{#
-The CTEs `rules`, `enabled_rules`, `selected_trainees` and `candidates`. With `explaining`, those who
-are not eligible are kept too, and `ineligible` names the first gate that stops each.
-#}
-{% macro candidates(trigger, selection, listed=none, injected=false, all_on=false, explaining=false) %}
-{% set muted_until = mute_end(bind.type) %}
+{% macro rules_of_type(selection, injected=false, all_on=false) %}
 -- Each studio's settings for this type: a row for each block.
 rules AS MATERIALIZED (
     {{ timed_rules(selected_studios(selection), one_type(), injected, all_on) }}
 ),
 
 -- Those that are switched on.
-enabled_rules AS NOT MATERIALIZED (SELECT * FROM rules WHERE enabled),
+enabled_rules AS NOT MATERIALIZED (SELECT * FROM rules WHERE enabled)
+{%- endmacro %}
+
+{#
+The CTEs `rules`, `enabled_rules`, `selected_trainees` and `candidates`. With `explaining`, those who
+are not eligible are kept too, and `ineligible` names the first gate that stops each.
+#}
+{% macro candidates(trigger, selection, listed=none, injected=false, all_on=false, explaining=false) %}
+{% set muted_until = mute_end(bind.type) %}
+{{ rules_of_type(selection, injected, all_on) }},
 
 -- The trainees, with their calendar and the facts that this matcher uses.
 selected_trainees AS {{ code('MATERIALIZED ' if compares_trainees(trigger) else '') }}(
@@ -127,9 +131,10 @@ SELECT within.* FROM (SELECT DISTINCT studio_id FROM rules) AS one,
 {# The matcher's rows. Where it lacks an optional column, that name finds the outer null. #}
 {% macro judged(trigger) %}
 SELECT complete.*
-FROM (SELECT NULL::text AS raise_gate, NULL::boolean AS recovered) AS optional,
+FROM (SELECT NULL::text AS raise_gate, NULL::boolean AS recovered, NULL::timestamptz AS due_at) AS optional,
     LATERAL (
-        SELECT matcher.*, {{ code('matcher.' if trigger.raise_gate else '') }}raise_gate AS raise_gate_if_any, recovered AS recovered_if_said
+        SELECT matcher.*, {{ code('matcher.' if trigger.raise_gate else '') }}raise_gate AS raise_gate_if_any, recovered AS recovered_if_said,
+            due_at AS due_at_if_any
         FROM (
             {{ matcher_rows(trigger) }}
         ) AS matcher
@@ -137,10 +142,10 @@ FROM (SELECT NULL::text AS raise_gate, NULL::boolean AS recovered) AS optional,
 {%- endmacro %}
 
 {# The CTE `matches`, for a check that raises nothing. #}
-{% macro plain_matches(trigger) %}
+{% macro plain_matches(trigger, with_findings=false) %}
 -- What the matcher still matches.
 matches AS MATERIALIZED (
-    SELECT judged.studio_id, judged.entity, judged.block
+    SELECT judged.studio_id, judged.entity, judged.block{{ code(', judged.evidence, judged.metadata' if with_findings else '') }}
     FROM (
         {{ matcher_rows(trigger) }}
     ) AS judged

@@ -51,6 +51,7 @@ SELECT
     coalesce(automation.once, FALSE) AS once,
     coalesce(block.cooldown_days, automation.cooldown_days, entry.cooldown_days)::float8 * interval '24 hours' AS cooldown,
     coalesce(block.count_empty_days, automation.count_empty_days, FALSE) AS count_empty_days,
+    coalesce(automation.message_old_lapses, FALSE) AS message_old_lapses,
     automation.days_by_frequency,
     automation.flow
 FROM (

@@ -64,10 +64,11 @@ old_runs AS (
 ),
 
 old_messages AS (
-    UPDATE spotter_private.outbox SET body = ''
+    UPDATE spotter_private.outbox SET body = '', template = NULL, facts = '{}'
     WHERE studio_id = {{ bind.studio_id }} AND place = ANY(ARRAY(
         SELECT old.place FROM spotter_private.outbox AS old
-        WHERE old.studio_id = {{ bind.studio_id }} AND old.finished_at < {{ bind.before }}::timestamptz AND old.body <> ''
+        WHERE old.studio_id = {{ bind.studio_id }} AND old.finished_at < {{ bind.before }}::timestamptz
+            AND (old.body <> '' OR old.template IS NOT NULL)
         LIMIT {{ bind.most }} FOR NO KEY UPDATE SKIP LOCKED
     ))
     RETURNING place

@@ -3,11 +3,12 @@
 {% from 'coaching/fragments/lookups.sql' import among %}
 {% from 'coaching/fragments/owners.sql' import owners %}
 {% from 'coaching/fragments/texts.sql' import detail %}
-{% from 'coaching/fragments/writes.sql' import close_items, insert_items, insert_messages, unchanged_items %}
+{% from 'coaching/fragments/writes.sql' import close_items, insert_items, unchanged_items %}
+{% from 'coaching/messages/drafts.sql' import insert_messages, listed_drafts %}
 {% from 'coaching/sweep/plan.sql' import is_closable, plan %}
 -- One trigger, planned and applied at once, so that raising and closing see one snapshot.
 WITH
-{{ plan(trigger, selection) }},
+{{ plan(trigger, selection, speaks=flows or messages) }},
 
 -- The episodes that begin with an item, not a flow.
 new_items AS (
@@ -23,10 +24,7 @@ raised AS (
 
 -- Only an item that is really new sends its message.
 new_messages AS (
-    SELECT
-        announcing.*, {{ bind.swept }}::boolean AS recheck, {{ bind.muted }}::boolean AS muted,
-        {{ bind.prompt_until }}::timestamptz AS prompt_until
-    FROM announcing
+    SELECT * FROM announcing
     WHERE {{ among('announcing', ['studio_id', 'auto_key'], 'raised') }}
 ),
 
@@ -41,14 +39,9 @@ queued AS (
 started AS (
     INSERT INTO spotter_private.runs (
         studio_id, client_id, type, entity, episode, entity_key, anchor, evidence, metadata,
-        flow, next_node, started_at, due_at, muted, prompt_until
+        flow, old_news, next_node, due_at, waited, muted, prompt_until, started_at
     )
-    SELECT
-        studio_id, client_id, type, entity, episode, entity_key, anchor, evidence, metadata,
-        flow, '', {{ bind.called_at }}::timestamptz, {{ bind.now }}::timestamptz,
-        {{ bind.muted }}::boolean, {{ bind.prompt_until }}::timestamptz
-    FROM starting
-    WHERE flow IS NOT NULL
+    SELECT *, {{ bind.called_at }}::timestamptz FROM new_runs
     ORDER BY studio_id, entity
     ON CONFLICT (studio_id, type, entity, episode) DO NOTHING
     RETURNING studio_id, id
@@ -77,6 +70,7 @@ resumed AS (
     UPDATE spotter_private.runs AS run
     SET status = 'running', due_at = {{ bind.now }}::timestamptz, finished_at = NULL, note = NULL,
         muted = run.muted OR {{ bind.muted }}::boolean, client_id = due.client_id,
+        fell_due_at = coalesce(run.fell_due_at, run.finished_at),
         -- Those of an old run may have been erased.
         evidence = coalesce(nullif(run.evidence, '{}'), due.findings[1], '{}'),
         metadata = coalesce(nullif(run.metadata, '{}'), due.findings[2], '{}')
@@ -139,6 +133,7 @@ SELECT
     {% endif %}
     {% if messages %}
     (SELECT count(*) FROM queued WHERE status = 'pending') AS messages,
+    {{ listed_drafts('queued') }} AS drafts,
     {% endif %}
     {{ code('(SELECT count(*) FROM started)' if flows else '0') }}{{ code(' + (SELECT count(*) FROM resumed)' if trigger.swept else '') }} AS runs,
     {% if flows %}

@@ -6,6 +6,8 @@ reads them as they are.
 {% from 'coaching/fragments/episodes.sql' import action, block_suffix, entity_key, is_later, latest_episode, run_of %}
 {% from 'coaching/fragments/lookups.sql' import among, one_row %}
 {% from 'coaching/fragments/selection.sql' import live_rows %}
+{% from 'coaching/messages/objections.sql' import beyond_the_rule %}
+{% from 'coaching/messages/old_news.sql' import cooled_long_ago, matched_long_ago %}
 
 {# An earlier `item` of the episode that `hit` matches, as it should now be. A flow's item keeps its own rule. #}
 {% macro brought_up_to_date() %}
@@ -17,7 +19,11 @@ CASE WHEN item.node IS NULL THEN hit.assignee_mode ELSE item.assignee_mode END A
 CASE WHEN item.node IS NULL THEN hit.assignee_coach_ids ELSE item.assignee_coach_ids END AS assignee_coach_ids
 {%- endmacro %}
 
-{% macro findings() %}ARRAY[judged.evidence, judged.metadata, to_jsonb(judged.raise_gate_if_any)]{% endmacro %}
+{% macro findings(trigger, speaks) %}
+ARRAY[judged.evidence, judged.metadata, to_jsonb(judged.raise_gate_if_any){% if speaks %}, to_jsonb(
+    {{ matched_long_ago(trigger, 'judged') }}
+){% endif %}]
+{%- endmacro %}
 
 {% macro is_closable(item) %}
 NOT {{ code(item) }}.kept_open AND coalesce({{ code(item) }}.snoozed_until <= {{ bind.now }}::timestamptz, TRUE)
@@ -32,7 +38,8 @@ LATERAL (
 )
 {%- endmacro %}
 
-{% macro plan(trigger, selection, injected=false, all_on=false) %}
+{# Unless some rule `speaks`, by a message or a flow, nothing is worked out for either. #}
+{% macro plan(trigger, selection, injected=false, all_on=false, speaks=true) %}
 {{ candidates(trigger, selection, injected=injected, all_on=all_on) }},
 
 {% if trigger.repeats %}
@@ -60,15 +67,15 @@ verdicts AS MATERIALIZED (
         -- Most matches already have their live item, and nothing more is worked out for those.
         CASE
             WHEN NOT {{ among('judged', ['studio_id', 'entity', 'block', 'client_id', 'anchor'], 'live') }}
-                THEN {{ findings() }}
+                THEN {{ findings(trigger, speaks) }}
         END AS findings,
         {% else %}
-        {{ findings() }} AS findings,
+        {{ findings(trigger, speaks) }} AS findings,
         {% endif %}
         judged.recovered_if_said, judged.resumed_at, judged.cooldown,
         judged.anchor, judged.type, judged.once, judged.title,
         judged.locale_tag, judged.assignee_mode, judged.assignee_coach_ids, judged.message_body,
-        judged.client_id, judged.first_name, judged.zone, judged.primary_coach_id, judged.other_coach_ids
+        judged.client_id, judged.active, judged.first_name, judged.zone, judged.primary_coach_id, judged.other_coach_ids
     FROM (
         {{ judged(trigger) }}
     ) AS judged
@@ -85,6 +92,9 @@ matches AS NOT MATERIALIZED (SELECT *, findings[3] #>> '{}' AS raise_gate_if_any
 decided AS MATERIALIZED (
     SELECT
         hit.*, latest.episode AS latest_episode, latest.episode > 0 AND latest.resolved_at IS NULL AS ongoing,
+        {% if speaks %}
+        CASE WHEN hit.findings[4] = 'true' THEN {{ cooled_long_ago('hit', 'latest') }} ELSE FALSE END AS old_news,
+        {% endif %}
         {{ action(trigger, 'hit', 'latest') }} AS action
     FROM matches AS hit
     LEFT JOIN {{ latest_episode('hit') }} AS latest ON TRUE
@@ -108,14 +118,32 @@ starting AS NOT MATERIALIZED (
         FROM decided
         WHERE decided.action = 'start'
     ) AS fresh
-),
+)
+{%- if speaks %},
+{% set prompt_until = code('NULL' if trigger.swept else bind.prompt_until) %}
 
 -- Those that send a message. Of a swept type's blocks that start together, only the highest does.
 announcing AS NOT MATERIALIZED (
-    SELECT {% if trigger.swept %}DISTINCT ON (studio_id, entity) {% endif %}* FROM starting
-    WHERE message_body IS NOT NULL
+    SELECT {% if trigger.swept %}DISTINCT ON (studio_id, entity){% endif %}
+
+        *, block AS step, TRUE AS of_block, FALSE AS follows, FALSE AS old_step,
+        {{ bind.swept }}::boolean AS recheck, {{ bind.muted }}::boolean AS muted,
+        {{ prompt_until }}::timestamptz AS prompt_until, {{ prompt_until }}::timestamptz IS NOT NULL AS from_call
+    FROM starting
+    WHERE message_body IS NOT NULL AND flow IS NULL
     ORDER BY studio_id ASC, entity ASC, block DESC
+),
+
+-- Those that begin with a flow, as rows of `runs`.
+new_runs AS NOT MATERIALIZED (
+    SELECT
+        studio_id, client_id, type, entity, episode, entity_key, anchor, evidence, metadata, flow, old_news,
+        '' AS next_node, {{ bind.now }}::timestamptz AS due_at, FALSE AS waited,
+        {{ bind.muted }}::boolean AS muted, {{ prompt_until }}::timestamptz AS prompt_until
+    FROM starting
+    WHERE flow IS NOT NULL
 )
+{%- endif %}
 {%- if trigger.swept %},
 
 -- Items that the engine closed, and whose episode matches again.
@@ -130,12 +158,13 @@ reopening AS MATERIALIZED (
         {% endif %}
 ),
 
--- Runs that the engine cancelled, and whose episode matches again.
+-- Runs that the engine cancelled, whose episode matches again, and that it would not cancel again.
 resuming AS MATERIALIZED (
     SELECT run.studio_id, run.id, hit.client_id, hit.findings
     FROM decided AS hit,
         {{ run_of('hit') }} AS run
     WHERE hit.action = 'reopen' AND run.status = 'cancelled' AND run.flow IS NOT NULL
+        AND {{ beyond_the_rule(trigger, 'hit.active', 'run.studio_id', 'run.metadata') }} IS NULL
 )
 {%- endif %}
 {%- if trigger.repeats %},

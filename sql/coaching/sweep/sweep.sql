@@ -1,8 +1,8 @@
-{% from 'coaching/fragments/lookups.sql' import among %}
 {% from 'coaching/fragments/owners.sql' import owners, with_due_owners %}
 {% from 'coaching/fragments/selection.sql' import live_rows, selected_studios %}
 {% from 'coaching/fragments/trainees.sql' import is_known, studio_is_deleted %}
 {% from 'coaching/fragments/writes.sql' import unchanged_items %}
+{% from 'coaching/messages/drafts.sql' import drafts, listed_drafts %}
 {% from 'coaching/sweep/plan.sql' import plan %}
 
 -- name: count_sources
@@ -131,26 +131,25 @@ WITH
 {{ plan(trigger, selection, injected, all_on) }}
 
 SELECT
-    CASE WHEN new.flow IS NULL THEN 'raise' ELSE 'start' END AS change,
-    new.studio_id, NULL::bigint AS id,
+    'raise' AS change, new.studio_id, NULL::bigint AS id,
     {{ owners('new') }} AS owner_ids,
-    {{ among('new', ['studio_id', 'auto_key'], 'announcing') }} AS announced,
-    CASE WHEN new.flow IS NOT NULL THEN jsonb_build_object(
-        'studio_id', new.studio_id, 'client_id', new.client_id, 'flow', new.flow, 'next_node', '',
-        'evidence', new.evidence, 'metadata', new.metadata
-    )::text END AS run
-FROM starting AS new
+    NULL::text AS written
+FROM starting AS new WHERE new.flow IS NULL
 UNION ALL
-SELECT 'reopen', due.studio_id, due.id, {{ owners('due', pinnable=true) }}, FALSE, NULL
+SELECT 'start', run.studio_id, NULL, NULL, to_json(run)::text FROM new_runs AS run
+UNION ALL
+SELECT 'tell', NULL, NULL, NULL, {{ listed_drafts(code('(%s)') % drafts('announcing')) }}::text
+UNION ALL
+SELECT 'reopen', due.studio_id, due.id, {{ owners('due', pinnable=true) }}, NULL
 FROM reopening AS due
 UNION ALL
-SELECT 'resume', resuming.studio_id, resuming.id, NULL, FALSE, NULL FROM resuming
+SELECT 'resume', resuming.studio_id, resuming.id, NULL, NULL FROM resuming
 {% if trigger.repeats %}
 UNION ALL
-SELECT 'move', due.studio_id, due.id, {{ owners('due', pinnable=true) }}, FALSE, NULL
+SELECT 'move', due.studio_id, due.id, {{ owners('due', pinnable=true) }}, NULL
 FROM following AS due WHERE due.moved
 UNION ALL
-SELECT 'close', lapsed.studio_id, lapsed.id, NULL, FALSE, NULL FROM lapsed
+SELECT 'close', lapsed.studio_id, lapsed.id, NULL, NULL FROM lapsed
 {% endif %}
 
 -- name: record

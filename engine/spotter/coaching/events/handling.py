@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from spotter.coaching.library.catalogue import as_parameter
 from spotter.coaching.library.sources import OWNER_SOURCES
+from spotter.coaching.messages.foresight import count_fates
 from spotter.coaching.selection import Selection
 from spotter.coaching.studios import EnabledType
 from spotter.coaching.sweep.apply import apply_trigger, sync_owners
@@ -115,4 +116,4 @@ def raise_each(
             tallies.record(each.type, (), {studios[0]: fault})
         else:
             tallies.record(each.type, *tx.isolating(studios, partial(attempt, each), trigger))
-    return tallies
+    return count_fates(tx, tallies)

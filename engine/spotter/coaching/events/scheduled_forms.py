@@ -1,6 +1,8 @@
 """Raising FORM_SENT for assignments that became visible because their time came."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -46,5 +48,9 @@ def _due(tx: Transaction, studios: Sequence[str]) -> list[Any]:
 def _raise(
     tx: Transaction, enabled: EnabledType, batch: list[Any], studios: Sequence[str]
 ) -> Tally:
-    selection = Selection.subjects([row for row in batch if row.studio_id in studios])
-    return apply_trigger(tx, enabled, selection)
+    rows = [row for row in batch if row.studio_id in studios]
+    fell_due: dict[str, dict[str, str]] = {studio: {} for studio in studios}
+    for row in rows:
+        fell_due[row.studio_id][row.subject_id] = row.due_at.isoformat()
+    tally = apply_trigger(tx, enabled, Selection.subjects(rows), fell_due=json.dumps(fell_due))
+    return replace(tally, drafts=[])

@@ -155,6 +155,7 @@ class Node:
     name: str | None = None
     assignee_mode: str | None = None
     assignee_coach_ids: list[str] | None = None
+    of_block: bool = False
 
 
 def in_sequence(nodes: list[Node], then: str | None = None) -> list[Node]:

@@ -38,7 +38,9 @@ def _blocks(rules: list[Any]) -> Iterator[Node]:
         owners = {name: getattr(rule, name) for name in ("assignee_mode", "assignee_coach_ids")}
         yield Node(f"t{rule.block}", "task", block=rule.block, name=rule.title, **owners)
         if rule.message_body:
-            yield Node(f"m{rule.block}", "message", block=rule.block, body=rule.message_body)
+            yield Node(
+                f"m{rule.block}", "message", block=rule.block, body=rule.message_body, of_block=True
+            )
 
 
 def _delay(name: str, rule: Any) -> list[Node]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import groupby, islice
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from spotter.coaching.flows.walking import advance_runs
 from spotter.coaching.held_up import HeldUp
 from spotter.coaching.limits import STUDIOS_PER_BATCH
+from spotter.coaching.messages.surges import hold_surges
 from spotter.coaching.narrowing import Errors, in_ever_smaller_parts
 from spotter.coaching.selection import Selection
 from spotter.coaching.tally import Tallies, Tally
@@ -41,7 +43,7 @@ def advance_due_runs(db: Database, stopped: Callable[[], bool]) -> Tallies:
     return tallies
 
 
-def keys_as_json(ids: dict[str, list[int]], studios: Sequence[str]) -> str:
+def _keys_as_json(ids: dict[str, list[int]], studios: Sequence[str]) -> str:
     return json.dumps([{"studio_id": studio, "id": id} for studio in studios for id in ids[studio]])
 
 
@@ -50,7 +52,9 @@ def _advance(
 ) -> tuple[list[Tally], Errors]:
     def attempt(some: Sequence[str]) -> Tally:
         cancel = tx.query("coaching/flows/cancel", trigger, Selection(some))
-        return advance_runs(tx, trigger, cancel.value(runs=keys_as_json(ids, some)))
+        tally = advance_runs(tx, trigger, cancel.value(runs=_keys_as_json(ids, some)))
+        hold_surges(tx, trigger, tally.drafts)
+        return replace(tally, drafts=[])
 
     with db.writing() as tx:
         if type not in tx.library.triggers:  # It has just been disabled.
@@ -58,10 +62,10 @@ def _advance(
         trigger = tx.library.triggers[type]
         tx.take_studios(studios if trigger.swept else ())
         taken = tx.studios if trigger.swept else studios
-        done, errors = tx.isolating(taken, attempt, trigger, ["subscriptions"])
+        done, errors = tx.isolating(taken, attempt, trigger)
         errors |= {studio: StudioBusy() for studio in studios if studio not in taken}
         for studio, error in held_up.sort_out(type, errors):
             tx.query("coaching/flows/flows#postpone").run(
-                runs=keys_as_json(ids, [studio]), error=error
+                runs=_keys_as_json(ids, [studio]), error=error
             )
     return done, errors

@@ -14,6 +14,10 @@ from spotter.errors import InvalidInput, Problem
 from spotter.validation import problems_in
 
 MANUAL = "MANUAL"
+_SUBJECTS = {
+    "assignment": ("form_assignments", "assignmentId", "PENDING"),
+    "subscription": ("subscriptions", "subscriptionId", "ACTIVE"),
+}
 
 
 class TriggerType(BaseModel):
@@ -43,6 +47,9 @@ class TriggerType(BaseModel):
     compound_entity: bool = False
     no_rows: str = "nothing to judge"
     parked: bool = False
+    replies: bool = False
+    capped: bool = True
+    about: Literal["assignment", "subscription"] | None = None
     evidence: tuple[str, ...] | None = None
     metadata: tuple[str, ...] | None = None
     custom_event: bool = False
@@ -54,6 +61,8 @@ class TriggerType(BaseModel):
             raise ValueError("that name is taken by the items people add")
         if self.repeats and not self.swept:
             raise ValueError("an event type cannot have `repeats = true`")
+        if self.replies and self.swept:
+            raise ValueError("only an event type can have `replies = true`")
         if self.threshold is None and self.measure != "none":
             raise ValueError('needs a default `threshold`, or `measure = "none"`')
         return self
@@ -84,6 +93,20 @@ class TriggerType(BaseModel):
     def matcher(self) -> str:
         return f"matchers/{self.type.lower()}"
 
+    @property
+    def subject(self) -> tuple[str, ...]:
+        """What it is `about`: the source, the metadata that has the id, and the status to keep."""
+        return _SUBJECTS[self.about] if self.about else ()
+
+    @property
+    def lists_its_names(self) -> bool:
+        return self.evidence is not None or self.metadata is not None
+
+    @property
+    def placeholders(self) -> list[str]:
+        """The names that a message may use."""
+        return [texts.FIRST_NAME[0], *(self.evidence or ()), *(self.metadata or ())]
+
     @cached_property
     def detail_fields(self) -> list[str]:
         return texts.placeholders(self.detail)
@@ -104,6 +127,10 @@ class TriggerType(BaseModel):
             "event": None,
             "dated": self.dated,
             "passes_by_itself": self.passes_by_itself,
+            "replies": self.replies,
+            "placeholders": [texts.folded(name) for name in self.placeholders],
+            "first_name_spellings": [texts.folded(name) for name in texts.FIRST_NAME],
+            "date_formats": json.dumps(texts.dates_by_language(self.title, self.detail)),
             "detail_formats": json.dumps(texts.detail_formats(self.detail)),
             **{f"detail_field_{field}": field for field in self.detail_fields},
         }

@@ -112,6 +112,7 @@ class Library:
 
     def reads(self, trigger: TriggerType) -> frozenset[str]:
         plans = {"subscriptions"} if trigger.needs_plan else set()
+        plans.update(trigger.subject[:1])
         entities = {trigger.entity_source} if trigger.entity_source else set()
         return sources.OWNER_SOURCES | plans | entities | self._renderer.matcher(trigger).sources
 

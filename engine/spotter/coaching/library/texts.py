@@ -5,12 +5,17 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cache
+from string import ascii_lowercase, ascii_uppercase
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
+FIRST_NAME = ("firstName", "שם פרטי")
+"""What a message may call the trainee's first name."""
+
+_FOLDING = str.maketrans(ascii_uppercase, ascii_lowercase, " _")
 _Text = TypeVar("_Text")
 # What the macro `written_date` gives to format(), by the CLDR field that each argument fills.
 _DATE_ARGUMENTS = {"y": "%1$s", "dd": "%2$s", "d": "%3$s"}
@@ -45,6 +50,16 @@ Detail = Annotated[dict[_Tag, _Wordings], Field(min_length=1)]
 def placeholders(detail: Detail) -> list[str]:
     wordings = (wording for wordings in detail.values() for wording in wordings)
     return sorted({name for wording in wordings for name in PLACEHOLDER.findall(wording)})
+
+
+def folded(name: str) -> str:
+    """A placeholder of a message, less what does not matter in its spelling."""
+    return name.translate(_FOLDING)
+
+
+def dates_by_language(*texts: Mapping[str, Any]) -> dict[str, list[str]]:
+    """How dates are written in each language that a type has a text in."""
+    return _with_stand_ins({tag: date_formats(tag) for text in texts for tag in text})
 
 
 def detail_formats(detail: Detail) -> dict[str, list[dict[str, Any]]]:

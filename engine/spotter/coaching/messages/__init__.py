@@ -1,1 +1,1 @@
-"""What may be sent to a trainee."""
+"""What may be sent to a trainee, and when. `delivery` does the sending."""

@@ -1,42 +1,35 @@
-"""The last look at due messages, which decides whether each may be sent."""
+"""The last check of due messages, with what it decides written down."""
 
+import json
 from collections.abc import Sequence
-from itertools import chain, groupby
 from typing import Any
 
-from spotter.coaching.flows.due import keys_as_json
 from spotter.coaching.held_up import HeldUp
-from spotter.coaching.library.sources import OWNER_SOURCES
-from spotter.coaching.narrowing import Errors
-from spotter.coaching.selection import Selection
+from spotter.coaching.messages.verdicts import Asked, Judge, Verdict
 from spotter.coaching.tally import Tallies
 from spotter.coaching.transaction import Transaction
 
 
-def last_check(tx: Transaction, due: Sequence[Any], held_up: HeldUp) -> tuple[list[Any], Tallies]:
-    """`due` has a row for each type and studio. Returns the messages that may go now."""
-    cleared: list[Any] = []
-    tallies = Tallies()
-    for type, rows in groupby(due, lambda row: row.type):
-        passed, errors = _check(tx, type, {row.studio_id: row.ids for row in rows}, held_up)
+def last_check(
+    tx: Transaction, due: Sequence[Any], held_up: HeldUp
+) -> tuple[list[Verdict], Tallies]:
+    """`due` has the `ids` of locked messages, in a row for each type and studio. Returns those
+    that may go now. The others are dropped, held, or left as they are if their check met a lock."""
+    judge, tallies = Judge(tx), Tallies()
+    verdicts = judge.verdicts(
+        Asked(row.studio_id, place, row.type) for row in due for place in row.ids
+    )
+    if changed := [_changes(each) for each in verdicts if each.changes or each.fate != "send"]:
+        tx.query("coaching/messages/verdicts#enforce").run(verdicts=json.dumps(changed))
+    places = {(row.type, row.studio_id): row.ids for row in due}
+    for type, errors in judge.errors.items():
         tallies.record(type, (), errors)
-        cleared += chain(*passed)
-    return cleared, tallies
+        for studio, error in held_up.sort_out(type, errors):
+            postpone = tx.query("coaching/messages/verdicts#postpone")
+            postpone.run(studio_id=studio, places=places[type, studio], error=error)
+    return [each for each in verdicts if each.fate == "send"], tallies
 
 
-def _check(
-    tx: Transaction, type: str, ids: dict[str, list[int]], held_up: HeldUp
-) -> tuple[list[list[Any]], Errors]:
-    trigger = tx.library.triggers.get(type)
-
-    def attempt(studios: Sequence[str]) -> list[Any]:
-        check = tx.query("coaching/messages/last_check", trigger, Selection(studios))
-        return check.rows(messages=keys_as_json(ids, studios))
-
-    # An event's message is not matched again, so its matcher's sources do not matter.
-    rechecked = trigger if trigger and trigger.swept else None
-    passed, errors = tx.isolating(list(ids), attempt, rechecked, OWNER_SOURCES)
-    for studio, error in held_up.sort_out(type, errors):
-        postpone = tx.query("coaching/messages/messages#postpone")
-        postpone.run(studio_id=studio, ids=ids[studio], error=error)
-    return passed, errors
+def _changes(verdict: Verdict) -> dict[str, Any]:
+    names = ("studio_id", "place", "fate", "reason", "body")
+    return {name: getattr(verdict, name) for name in names} | (verdict.changes or {})

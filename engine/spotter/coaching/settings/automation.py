@@ -65,6 +65,7 @@ class Automation(Rule):
     type: Id
     plan_ids: Ids | None = None
     repeat: Annotated[Literal["episode", "once"], word(str.lower)] | None = None
+    message_old_lapses: Boolean | None = None
     threshold_by_frequency: FrequencyBands | None = None
     tasks: Annotated[list[Block], Field(max_length=MAX_BLOCKS)] | None = None
     flow: Flow | None = None
@@ -107,6 +108,14 @@ class Automation(Rule):
             (*path, "condition"): fields["condition"]
             for path, _, fields in self.parts
             if "condition" in fields
+        }
+
+    def bodies(self) -> dict[Steps, str]:
+        return {
+            (*path, name): fields[name]
+            for path, _, fields in self.parts
+            for name in ("notifyBody", "body")
+            if name in fields
         }
 
     def problems(self) -> Iterator[tuple[Steps, str]]:

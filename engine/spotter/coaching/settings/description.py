@@ -26,6 +26,7 @@ def _describe(trigger: TriggerType, library: Library) -> dict[str, Any]:
         "cooldownDays": trigger.cooldown_days,
         "countEmptyDays": False,
         "repeat": "episode",
+        "messageOldLapses": False,
     }
     units = ["days"] if trigger.measure == "days_ahead" else [*SECONDS_PER_UNIT]
     sources = library.reads(trigger)
@@ -41,7 +42,7 @@ def _describe(trigger: TriggerType, library: Library) -> dict[str, Any]:
         "defaults": {name: value for name, value in defaults.items() if name in fields},
         "fields": fields,
         "block_fields": [name for name in _aliases(Rule) if name in fields],
-        "placeholders": ["firstName", *(trigger.evidence or ()), *(trigger.metadata or ())],
+        "placeholders": trigger.placeholders,
         "sources": sorted(sources),
         "absent_sources": sorted(sources & library.absent),
         "disabled": trigger.type in library.disabled,

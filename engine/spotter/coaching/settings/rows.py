@@ -8,6 +8,7 @@ from typing import Any, Self
 from spotter.coaching.flows.definition import node_rows
 from spotter.coaching.library import Library
 from spotter.coaching.library.catalogue import TriggerType, as_parameter
+from spotter.coaching.messages.verdicts import Unsaved
 from spotter.coaching.settings.automation import Automation, Rule, whole_numbers
 
 Row = dict[str, Any]
@@ -48,6 +49,10 @@ class SettingsRows:
             "catalogue": as_parameter(self.triggers.values()),
         }
 
+    @property
+    def unsaved(self) -> Unsaved:
+        return Unsaved({(row["studio_id"], row["type"]) for row in self.automations}, self.binds)
+
     def _add(self, key: Row, automation: Automation, trigger: TriggerType) -> None:
         self.triggers[trigger.type] = trigger
         bands = automation.threshold_by_frequency
@@ -56,6 +61,7 @@ class SettingsRows:
             **_rule_columns(automation, trigger),
             "plan_ids": automation.plan_ids or [],
             "once": automation.repeat == "once",
+            "message_old_lapses": automation.message_old_lapses,
             "days_by_frequency": bands and bands.model_dump(exclude_none=True),
             "document": automation.document(),
         }

@@ -27,6 +27,8 @@ class Saved:
     closed: int
     reassigned: int
     warnings: list[Problem]
+    notices: list[str]
+    """What is right, but may come as a surprise."""
 
 
 @dataclass(frozen=True)
@@ -81,8 +83,10 @@ def save(db: Database, document: Any, if_version: str | None = None) -> Saved:
         tx.wait_for([*OWNER_SOURCES, *warnings.sources], studio_ids, types)
         tx.require(OWNER_SOURCES)
         require_version(tx, (each.key for each in settings.values()), if_version)
-        tally = _replace(tx, check_change(tx, settings), keep=True)
-        return Saved(len(settings), tally.closed, tally.reassigned, warnings.complete(tx))
+        change = check_change(tx, settings)
+        said = notices(tx, change)
+        tally = _replace(tx, change, keep=True)
+        return Saved(len(settings), tally.closed, tally.reassigned, warnings.complete(tx), said)
 
 
 def delete(
@@ -127,6 +131,20 @@ def check_change(tx: Transaction, settings: Settings) -> Change:
             )
     refuse(problems)
     return change
+
+
+def notices(tx: Transaction, change: Change) -> list[str]:
+    """A line for each type that gains a message, since the items that it has raised get none."""
+    gaining: dict[str, int] = defaultdict(int)
+    if any(each.bodies() for own in change.by_studio.values() for each in own):
+        for rows in change.in_batches():
+            for row in tx.query("coaching/settings/gaining_messages").run(**rows.binds):
+                gaining[row.type] += row.live_items
+    return [
+        f"{type} sends its new message only with new items. "
+        f"Items that are already open get none ({live:,} now)."
+        for type, live in sorted(gaining.items())
+    ]
 
 
 def _replace(tx: Transaction, change: Change, *, keep: bool) -> Tally:

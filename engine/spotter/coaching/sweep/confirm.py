@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.sources import OWNER_SOURCES
+from spotter.coaching.messages.foresight import count_fates
 from spotter.coaching.selection import Selection
 from spotter.coaching.studios import EnabledType, enabled_types
 from spotter.coaching.sweep.apply import apply_trigger, sync_owners, tend
@@ -67,7 +68,7 @@ class Confirm:
         self._step(None, others.get(STANDING), self._tend)
         # Last, so that an item which has lapsed closes without waking. It reads no source.
         self._step(None, work.get(SNOOZES), self._wake, reads=frozenset())
-        return self._tallies
+        return count_fates(tx, self._tallies)
 
     def _enabled_types(self, triggers: list[TriggerType]) -> list[EnabledType]:
         studios = studios_in({trigger.type: self.work[trigger.type] for trigger in triggers})
@@ -120,6 +121,6 @@ class Confirm:
         if not self.dry_run:
             return apply_trigger(self.tx, enabled, selection, muted=self.muted)
         trigger = self.tx.library.catalogue[enabled.type]
-        planned = forecast(self.tx, trigger, selection)
+        planned = forecast(self.tx, trigger, selection, muted=self.muted)
         self._closing |= planned.closed_ids
-        return replace(planned.tally, messages=0) if self.muted else planned.tally
+        return planned.tally

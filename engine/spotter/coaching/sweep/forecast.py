@@ -1,5 +1,6 @@
 """What a trigger would change, read from the plan that the sweep applies."""
 
+import json
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
@@ -29,6 +30,7 @@ def forecast(
     trigger: TriggerType,
     selection: Selection,
     *,
+    muted: bool = False,
     unsaved: dict[str, Any] | None = None,
 ) -> Forecast:
     """By the stored settings, or by the rows of `unsaved` ones."""
@@ -41,10 +43,12 @@ def forecast(
         injected=injected,
         all_on=False,
     )
-    for row in plan.run(**values | selection.binds):
+    for row in plan.run(**values | selection.binds, muted=muted):
         if row.change in ("start", "resume"):
             tally.runs += 1
-            runs += [row.run] if row.run else []
+            runs += [row.written] if row.written else []
+        elif row.change == "tell":
+            tally.drafts += json.loads(row.written or "[]")
         elif row.change == "close":
             result.closed_ids.add(row.id)
         elif row.change == "move":
@@ -53,12 +57,11 @@ def forecast(
             result.give(row.studio_id, row.owner_ids)
             tally.raised += row.change == "raise"
             tally.reopened += row.change == "reopen"
-            tally.messages += row.announced
     tally.closed = len(result.closed_ids)
     first_steps = tx.query("coaching/flows/flows#forecast", trigger, injected=injected)
     listed = f"[{','.join(runs)}]" if runs else None
     for leg in walk(tx, trigger, first_steps, listed, **values):
-        tally.messages += leg.messages
+        tally.drafts += leg.drafts or ()
         for studio_id, owner_ids in leg.owners or ():
             tally.raised += 1
             result.give(studio_id, owner_ids)

@@ -82,6 +82,7 @@ class SweepReport(Tallies):
     def as_json(self) -> dict[str, Any]:
         return {
             **self.total.counts(),
+            "messageFates": self.total.fates.as_json(),
             "seconds": round(self.seconds, 3),
             "studios": self.studios,
             "trainees": self.trainees,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from spotter.coaching.transaction import Transaction
 from spotter.db.templates import sql
 from spotter.tuning.doctor.findings import Finding, counted, duration, fault, ok, warning
+from spotter.tuning.doctor.messages import surges
 
 _SWEEP_LATE_SECONDS = 2 * 3600
 _WORK_LATE_SECONDS = 15 * 60
@@ -96,7 +97,7 @@ def transactions(tx: Transaction) -> list[Finding]:
 
 def messages(tx: Transaction) -> list[Finding]:
     outbox = tx.query("tuning/doctor#outbox").row(disabled=[*tx.library.disabled])
-    findings = []
+    findings = surges(tx)
     route = tx.query("coaching/delivery/routes#status").row(route="messages")
     if route.paused_at:
         findings.append(
