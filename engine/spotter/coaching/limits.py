@@ -29,6 +29,7 @@ class Timeouts:
             # JIT and parallel workers cost more than they save on statements this short.
             "jit": "off",
             "max_parallel_workers_per_gather": "0",
+            "enable_memoize": "off",  # No look-up is made twice.
             "plan_cache_mode": "force_custom_plan",
             "work_mem": "64MB",
             "TimeZone": "UTC",

@@ -5,7 +5,7 @@
 {% from 'coaching/fragments/trainees.sql' import studios_with_calendar, trainees_of %}
 
 {% macro holds_plan() %}
-(cardinality(rules.plan_ids) = 0 OR (
+(rules.any_plan OR (
     SELECT TRUE FROM {{ source('subscriptions') }} AS held
     WHERE held.studio_id = trainee.studio_id AND held.client_id = trainee.client_id
         AND held.status = 'ACTIVE' AND held.plan_id = ANY(rules.plan_ids)
@@ -44,7 +44,9 @@ greatest(
 {%- endmacro %}
 
 {% macro timed_rules(studios, types, injected=false, all_on=false) %}
-SELECT effective.*, {{ bind.now }}::timestamptz AS now, {{ bind.now }}::timestamptz - effective.span AS cutoff
+SELECT
+    effective.*, cardinality(effective.plan_ids) = 0 AS any_plan,
+    {{ bind.now }}::timestamptz AS now, {{ bind.now }}::timestamptz - effective.span AS cutoff
 FROM (
     {{ effective_rules(studios, types, injected, all_on) }}
 ) AS effective

@@ -10,8 +10,16 @@
 CASE WHEN {{ code(row) }}.block > 0 THEN ':t' || {{ code(row) }}.block ELSE '' END
 {%- endmacro %}
 
+{# Spares a studio's first sweep a look-up for each match. min() is sure to use the index. #}
+{% macro has_history(studio_id) %}
+coalesce(
+    (SELECT min(past.id) FROM spotter_private.items AS past WHERE past.studio_id = {{ code(studio_id) }}),
+    (SELECT min(past.id) FROM spotter_private.runs AS past WHERE past.studio_id = {{ code(studio_id) }})
+) IS NOT NULL
+{%- endmacro %}
+
 {# An episode is its item, or its run and the run's items. This picks the row that speaks for it. #}
-{% macro latest_episode(row) %}
+{% macro latest_episode(row, only_if=none) %}
 {% set r = code(row) %}
 LATERAL (
     SELECT past.* FROM (
@@ -29,6 +37,9 @@ LATERAL (
         WHERE {{ r }}.block = 0 AND run.studio_id = {{ r }}.studio_id AND run.type = {{ r }}.type
             AND run.entity = {{ r }}.entity
     ) AS past
+    {% if only_if %}
+    WHERE {{ only_if }}
+    {% endif %}
     ORDER BY
         past.episode DESC, past.resolved_at IS NULL DESC, past.anchor DESC, past.ended_by_engine DESC, past.key DESC
     LIMIT 1

@@ -126,27 +126,27 @@ SELECT trainee.* FROM {{ selected_studios(selection) }} AS studio,
 {%- endset %}
 {% set team %}
 (
-    SELECT studio_id, client_id, array_agg(coach_id ORDER BY assigned_at, coach_id) AS other_coach_ids
+    SELECT client_id, array_agg(coach_id ORDER BY assigned_at, coach_id) AS other_coach_ids
     FROM {{ trainee_rows('client_coaches') }} AS assignment
     WHERE {{ is_active_coach('assignment', studio_id, wide) }}
-    GROUP BY studio_id, client_id
+    GROUP BY client_id
 ) AS team
 {%- endset %}
 {# In a scan, what few trainees have is joined first, and so meets them all only once. #}
 SELECT * FROM {{ team if wide else client }}
 {% if remembered %}
 {{ attach }} (
-    SELECT studio_id, client_id, away AS was_away, returned_at AS last_returned_at, missing_since
+    SELECT client_id, away AS was_away, returned_at AS last_returned_at, missing_since
     FROM {{ own_rows('spotter_private.absences') }} AS absence
-) AS noted USING (studio_id, client_id)
+) AS noted USING (client_id)
 {{ attach }} (
-    SELECT studio_id, client_id, jsonb_object_agg(type, coalesce(until, 'infinity') ORDER BY until) AS mute_ends
+    SELECT client_id, jsonb_object_agg(type, coalesce(until, 'infinity') ORDER BY until) AS mute_ends
     FROM {{ own_rows('spotter_private.mutes') }} AS mute, unnest(coalesce(mute.types, '{*}')) AS type
     WHERE NOT messages_only
-    GROUP BY studio_id, client_id
-) AS muted USING (studio_id, client_id)
+    GROUP BY client_id
+) AS muted USING (client_id)
 {% endif %}
-{{ attach }} {{ client if wide else team }} USING (studio_id, client_id)
+{{ attach }} {{ client if wide else team }} USING (client_id)
 {% for name in facts %}
 {{ attach }} (
     {{ fact(name, trainee_rows) }}

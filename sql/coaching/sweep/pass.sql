@@ -5,7 +5,7 @@
 {% from 'coaching/fragments/trainees.sql' import trainees_of %}
 
 {# What the screen reads of a rule, and what it works out only for a matcher that mentions it. #}
-{% set ALWAYS = ('type', 'block', 'enabled', 'now', 'plan_ids', 'once', 'cooldown') %}
+{% set ALWAYS = ('type', 'block', 'enabled', 'now', 'any_plan', 'plan_ids', 'once', 'cooldown') %}
 {% set IF_MENTIONED = (
     'threshold', 'unit', 'span', 'cutoff', 'count_empty_days', 'days_by_frequency', 'form_types', 'form_ids',
     'title', 'locale', 'locale_tag', 'studio_zone'

@@ -1,5 +1,5 @@
 {% from 'coaching/fragments/candidates.sql' import by_its_rule %}
-{% from 'coaching/fragments/episodes.sql' import action, is_later, latest_episode %}
+{% from 'coaching/fragments/episodes.sql' import action, has_history, is_later, latest_episode %}
 {% from 'coaching/fragments/owners.sql' import owners %}
 {% from 'coaching/fragments/selection.sql' import live_rows, selected_studios %}
 {% from 'coaching/fragments/trainees.sql' import is_unnoted, studios_with_calendar %}
@@ -50,7 +50,7 @@ CROSS JOIN LATERAL (
         -- A match with no live item. Most are episodes that a coach has closed, and need nothing.
         SELECT hit.type, hit.client_id
         FROM (SELECT chosen.studio_id, * FROM paired WHERE id IS NULL AND matched) AS hit
-        LEFT JOIN {{ latest_episode('hit') }} AS latest ON TRUE
+        LEFT JOIN {{ latest_episode('hit', has_history('chosen.studio_id')) }} AS latest ON TRUE
         WHERE CASE CASE
             WHEN hit.repeats THEN {{ action({'swept': true, 'repeats': true}, 'hit', 'latest') }}
             ELSE {{ action({'swept': true, 'repeats': false}, 'hit', 'latest') }}
