@@ -211,3 +211,7 @@ SELECT
     pg_is_in_recovery() AS in_recovery,
     pg_postmaster_start_time() AS started_at,
     CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_flush_lsn() END - '0/0'::pg_lsn AS position
+
+-- name: complete_the_log
+-- An idle primary may have flushed half a record, which no replica can replay. A commit flushes the rest.
+SELECT pg_current_xact_id()

@@ -41,7 +41,7 @@ class Replica:
             return cls(None)
         try:
             with _connect(dsn) as conn:
-                reason = _why_unfit(conn, _standing(primary), patience)
+                reason = _why_unfit(conn, primary, patience)
         except (Unreachable, psycopg.OperationalError) as error:
             reason = f"is away: {describe(error)}"
         if reason:
@@ -75,11 +75,13 @@ class Replica:
                 conn.close()
 
 
-def _why_unfit(conn: Connection, primary: Any, patience: float) -> str | None:
-    give_up_at = time.monotonic() + patience
+def _why_unfit(conn: Connection, to_primary: Connection, patience: float) -> str | None:
+    give_up_at, primary = time.monotonic() + patience, _standing(to_primary)
     _require_same_database(replica := _standing(conn), primary)
     if not replica.in_recovery and replica.started_at != primary.started_at:
         return "has been promoted, and no longer follows the primary"
+    if replica.position < primary.position:
+        sql("coaching/sweep/sweep#complete_the_log").run(to_primary)
     while replica.position < primary.position:
         if time.monotonic() > give_up_at:
             return f"is more than {patience:g} s behind"
