@@ -11,11 +11,14 @@ _BUSY = """
     SELECT 'events', count(*) FROM spotter_private.pending_events
     UNION ALL SELECT task_identifier, count(*) FROM spotter.tasks
         WHERE status IN ('queued', 'running') GROUP BY 1
+    UNION ALL SELECT 'notes', count(*) FROM spotter_private.notes
     UNION ALL SELECT 'runs', count(*) FROM spotter.flow_runs WHERE status = 'running'
+    UNION ALL SELECT 'item webhooks', count(*) FROM spotter_private.item_webhooks
     UNION ALL SELECT 'messages', count(*) FROM spotter.messages WHERE status = 'pending'"""
 
 _RESPONSES = "spotter_source.form_responses WHERE id LIKE 'chaos%'"
 _FLOW_STUDIOS = "(SELECT studio_id FROM spotter_private.automations WHERE flow IS NOT NULL)"
+_FROZEN_OUT = "SELECT entity FROM spotter_private.runs WHERE note LIKE '%not active'"
 _OPEN = "SELECT studio_id, type, entity, block, owner_ids::text FROM {} WHERE status = 'OPEN'"
 
 # name: (the rows that are due, the rows that are there)
@@ -44,13 +47,15 @@ _CHECKS = {
         _OPEN.format("spotter.inbox") + " AND type NOT LIKE 'FORM%'",
     ),
     "one item for each response, and one for each low rating": (
-        f"""SELECT studio_id, 'FORM_FILLED', id FROM {_RESPONSES}
+        f"""SELECT studio_id, 'FORM_FILLED', id FROM {_RESPONSES} AND id NOT IN ({_FROZEN_OUT})
         UNION ALL SELECT studio_id, 'FORM_RATING_BELOW', id FROM {_RESPONSES}
             AND (answers -> 'week')::int < 3""",
         "SELECT studio_id, type, entity FROM spotter.inbox WHERE type LIKE 'FORM%'",
     ),
     "one run for each response in flow mode": (
-        f"SELECT studio_id, id, 'completed' FROM {_RESPONSES} AND studio_id IN {_FLOW_STUDIOS}",
+        f"""SELECT studio_id, id,
+            CASE WHEN id IN ({_FROZEN_OUT}) THEN 'cancelled' ELSE 'completed' END
+        FROM {_RESPONSES} AND studio_id IN {_FLOW_STUDIOS}""",
         "SELECT studio_id, entity, status FROM spotter_private.runs WHERE type = 'FORM_FILLED'",
     ),
     "one item for each completed run, down the right branch": (
@@ -62,15 +67,19 @@ _CHECKS = {
     "one message for each item that notifies, and for each step of a run": (
         """SELECT studio_id, type, entity, 'notice' FROM spotter.inbox
         WHERE node IS NULL AND type IN ('INACTIVE', 'FORM_FILLED', 'FORM_RATING_BELOW')
+        UNION ALL SELECT studio_id, type, entity, 'train' FROM spotter.inbox
+            WHERE type = 'NO_WORKOUT' AND block = 1
         UNION ALL SELECT studio_id, type, entity, 'hello' FROM spotter_private.runs
         UNION ALL SELECT studio_id, type, entity, 'goodbye' FROM spotter_private.runs
             WHERE status = 'completed'""",
         "SELECT studio_id, type, entity, body FROM spotter_private.outbox",
     ),
-    "each message is sent, unless its trainee came back": (
+    "each message is sent, unless its trainee came back, was frozen or has had enough": (
         """SELECT id FROM spotter.messages
-        WHERE (trigger_type, status, note) IS DISTINCT FROM
-            ('INACTIVE', 'dropped', 'the rule no longer matches')""",
+        WHERE status <> 'dropped' OR note !~ CASE
+            WHEN trigger_type LIKE 'FORM%' THEN 'not active'
+            ELSE 'not active|no longer matches|later episode|daily cap|same text'
+        END""",
         "SELECT id FROM spotter.messages WHERE status = 'sent'",
     ),
 }
@@ -88,6 +97,7 @@ _COUNTS = {
     "runs": "spotter.flow_runs",
     "cancelled runs": "spotter.flow_runs WHERE status = 'cancelled'",
     "messages": "spotter.messages",
+    "messages over a cap": "spotter.messages WHERE note LIKE '% cap %'",
     "sent messages": "spotter.messages WHERE status = 'sent'",
 }
 

@@ -10,6 +10,7 @@ from spotter.db.connection import Connection
 
 APP = Path(__file__).parent / "app"
 STUDIOS = 8
+POLICY = {"quietHours": None, "maxPerDay": 1, "maxPerWeek": 5}
 
 _FLOW = {
     "nodes": [
@@ -22,6 +23,8 @@ _FLOW = {
     ]
 }
 _NOTIFY = {"notify": True, "notifyBody": "notice"}
+# Most who get this get INACTIVE's message too, so the workers compete for the cap.
+_TRAIN = {"thresholdValue": 10, "notify": True, "notifyBody": "train"}
 
 
 def build(conn: Connection, *, trainees: int, seed: int) -> None:
@@ -30,7 +33,7 @@ def build(conn: Connection, *, trainees: int, seed: int) -> None:
         conn, [each for number in range(1, STUDIOS + 1) for each in _automations(number)]
     )
     Spotter.install_app(conn, APP)
-    Spotter().save_message_policy(conn, {"quietHours": None})
+    Spotter().save_message_policy(conn, POLICY)
     conn.execute("CREATE TABLE public.committed (number integer PRIMARY KEY)")
     conn.execute("ANALYZE")
 
@@ -41,7 +44,7 @@ def _automations(studio: int) -> list[dict[str, Any]]:
         {"type": "INACTIVE", "messageOldLapses": True, **mode},
         {"type": "FORM_FILLED", **mode},
         {"type": "FORM_RATING_BELOW", **_NOTIFY},
-        {"type": "NO_WORKOUT", "tasks": [{"thresholdValue": 3}, {"thresholdValue": 10}]},
+        {"type": "NO_WORKOUT", "messageOldLapses": True, "tasks": [{"thresholdValue": 3}, _TRAIN]},
         {"type": "CALORIE_UNDER"},
     ]
     return [{"studioId": f"demo{studio}", **each} for each in automations]

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spotter import Spotter
+from spotter.coaching.delivery import item_webhook
 from spotter.db.connection import Connection, connect
-from testbed.chaos import audit, platform
+from testbed.chaos import audit, deliveries, platform
 from testbed.chaos.faults import Faults
 from testbed.chaos.host import Host
 from testbed.chaos.host_site import NAME, Site
@@ -36,11 +37,14 @@ def run(plan: Plan, folder: Path) -> Report:
     with ExitStack() as stack:
         server = stack.enter_context(Server(durable=True))
         receiver = stack.enter_context(Receiver(_refusing_some()).listening())
+        items = stack.enter_context(Receiver(_refusing_some()).listening())
         dsn = server.conninfo()
         with connect(dsn) as conn:
             platform.build(conn, trainees=plan.trainees, seed=plan.seed)
+            item_webhook.switch_on(conn)
         proxy = Proxy(dsn)
-        settings = receiver.environment() | {"SPOTTER_DATABASE_TIMEOUT": str(plan.database_timeout)}
+        settings = receiver.environment() | items.environment("ITEMS")
+        settings["SPOTTER_DATABASE_TIMEOUT"] = str(plan.database_timeout)
         services = Services(stack.enter_context(proxy.listening()), folder, settings)
         stack.enter_context(closing(services))
         host = Host(dsn, plan.seed, application_name=f"{NAME} back end")
@@ -56,6 +60,8 @@ def run(plan: Plan, folder: Path) -> Report:
         problems = settle(conn, services.supervise)
         audit.ask_the_model(conn, dsn)
         problems += audit.problems(conn, host.acknowledged, receiver.accepted)
+        problems += deliveries.message_problems(conn, receiver)
+        problems += deliveries.item_problems(conn, items)
         problems += [*operator.problems(conn), *services.problems()]
         problems += [f"the site got this {n} times: {error}" for error, n in site.errors.items()]
         if site.longest_wait > _LONGEST_WAIT:
@@ -67,7 +73,7 @@ def run(plan: Plan, folder: Path) -> Report:
 
 
 def _refusing_some() -> Callable[[Request], None]:
-    """Refuses the first try of one message in 25."""
+    """Refuses the first try of one id in 25."""
     seen: set[str] = set()
 
     def answer(request: Request) -> None:

@@ -15,7 +15,7 @@ from testbed.processes import Cli, eventually
 
 _COUNT = 3
 _OPTIONS = ["--app", str(APP), "--lease-seconds", "3", "--concurrency", "3"]
-_SIGN_OF_WORK = '"task": "client_changed", "count"'
+_SIGN_OF_WORK = '"task": "form_filled", "count"'
 
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(["testbed.chaos.warm"])

@@ -5,11 +5,12 @@
 
 {% macro is_reply(row) %}coalesce({{ row }}.prompt_until >= {{ bind.now }}::timestamptz, FALSE){% endmacro %}
 
-{# Of one trainee's messages, the least goes first. #}
+{# Of one trainee's messages, the least goes first. Urgency counts only until a message is begun. #}
 {% macro rank(row) %}
 (
     NOT {{ is_reply(row) }}, NOT {{ is_begun(row) }},
-    coalesce(({{ bind.priorities }}::jsonb -> {{ row }}.type)::int, 0), {{ row }}.place
+    CASE WHEN {{ is_begun(row) }} THEN 0 ELSE coalesce(({{ bind.priorities }}::jsonb -> {{ row }}.type)::int, 0) END,
+    {{ row }}.place
 )
 {%- endmacro %}
 
