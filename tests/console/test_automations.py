@@ -66,6 +66,20 @@ def test_only_what_was_previewed_is_saved(owner, gym):
     assert gym.spotter.export_automations(gym.conn) == []
 
 
+def test_the_preview_says_what_becomes_of_the_messages(owner, gym):
+    gym.spotter.save_message_policy(gym.conn, {"quietHours": None})
+    page = owner.get(INACTIVE)
+    refused = page.press("Preview", notify="true", notifyBody="Hi {nickname}")
+    assert list(refused.marked()) == ["notifyBody"]
+    old_news = refused.press("Preview", notifyBody="Hi {first name}", thresholdValue="1")
+    assert old_news.texts(".fates li") == ["1 not sent The lapse is over 48 hours old. Change this"]
+    previewed = old_news.press("Preview", messageOldLapses="true")
+    assert previewed.texts(".fates li") == ["1 to send"]
+    (notice,) = previewed.press("Save").texts(".notice")
+    assert "already open get none" in notice
+    assert "INACTIVE" not in previewed.text + notice
+
+
 def test_each_mistake_is_marked_on_its_own_field(owner, gym):
     page = owner.get(f"{S1}/automations/NO_WORKOUT").press("Split into blocks")
     page = page.press("Add a block").press("Remove block 1")

@@ -103,6 +103,19 @@ def test_failing_messages_can_be_paused_retried_and_cancelled(operator, gym):
     assert [message["status"] for message in gym.messages()] == ["dropped", "pending"]
 
 
+def test_a_surge_is_shown_and_released(operator, gym):
+    gym.spotter.save_message_policy(gym.conn, {"quietHours": None})
+    gym.configure("INACTIVE", notify=True, notifyBody="Hello")
+    for number in range(20):
+        gym.add("clients", f"n{number}", last_seen_at=gym.now - timedelta(8))
+    gym.sweep(gym.now)
+    assert gym.drain(gym.now) == []
+    page = operator.get(f"{OPERATIONS}/messages")
+    assert page.texts(".messages .badge") == ["Surge"] * 20
+    released = page.follow("Release the held…").press("Release them")
+    assert (released.texts(".notice"), released.texts(".badge")) == (["20 messages released."], [])
+
+
 def test_tasks_are_paged_and_one_can_be_cancelled_and_retried(operator, gym):
     ids = gym.spotter.enqueue_many(gym.conn, "core", "sweep", [{}] * 26)
     page = operator.get(f"{OPERATIONS}/tasks").follow("Earlier").follow(f"core:sweep#{ids[0]}")

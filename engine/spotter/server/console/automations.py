@@ -97,7 +97,8 @@ class _Editor:
 
     def _save(self, document: Row) -> Response:
         saved = self.spotter.save_automations(self.conn, document, if_version=self.stored.version)
-        return self._done(f"{self.title} is saved.", saved.closed, saved.reassigned)
+        said = " ".join([f"{self.type} is saved.", *saved.notices]).replace(self.type, self.title)
+        return self._done(said, saved.closed, saved.reassigned)
 
     def _reset(self) -> Response:
         done = self.spotter.delete_automations(

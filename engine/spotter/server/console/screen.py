@@ -86,7 +86,7 @@ class Screen:
         if _FROM_SCRIPT in self.request.headers and self.request.method == "POST":
             response.status_code = 200
         if notice:
-            said = urlencode({"text": notice[:200], "reopen": reopen})
+            said = urlencode({"text": notice[:300], "reopen": reopen})
             self.set_cookie(response, _NOTICE_COOKIE, said, max_age=30)
         return response
 
