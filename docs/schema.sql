@@ -1257,6 +1257,8 @@ CREATE INDEX items_episodes ON spotter_private.items USING btree (studio_id, typ
 
 CREATE INDEX items_live ON spotter_private.items USING btree (studio_id, type, client_id) WHERE (resolved_at IS NULL);
 
+CREATE INDEX items_of_trainee ON spotter_private.items USING btree (studio_id, client_id, resolved_at) WHERE (resolved_at IS NOT NULL);
+
 CREATE INDEX items_snoozed ON spotter_private.items USING btree (snoozed_until, studio_id) WHERE (snoozed_until IS NOT NULL);
 
 CREATE INDEX notes_due ON spotter_private.notes USING btree (studio_id, due_at);
@@ -1264,6 +1266,8 @@ CREATE INDEX notes_due ON spotter_private.notes USING btree (studio_id, due_at);
 CREATE INDEX notifications_created_at_idx ON spotter_private.notifications USING btree (created_at);
 
 CREATE INDEX outbox_due ON spotter_private.outbox USING btree (send_after, place) WHERE (finished_at IS NULL);
+
+CREATE INDEX outbox_failed ON spotter_private.outbox USING btree (place) WHERE (status = 'failed'::text);
 
 CREATE INDEX outbox_finished ON spotter_private.outbox USING btree (studio_id, client_id, finished_at) WHERE (finished_at IS NOT NULL);
 
@@ -1280,6 +1284,8 @@ CREATE INDEX queue_order ON spotter_private.queue USING btree (kind_id, suspect,
 CREATE INDEX runs_due ON spotter_private.runs USING btree (due_at) WHERE (due_at IS NOT NULL);
 
 CREATE INDEX runs_live ON spotter_private.runs USING btree (studio_id, type, client_id) WHERE (finished_at IS NULL);
+
+CREATE INDEX runs_of_trainee ON spotter_private.runs USING btree (studio_id, client_id, finished_at) WHERE (finished_at IS NOT NULL);
 
 CREATE INDEX triggers_event_identifier_idx ON spotter_private.triggers USING btree (event_identifier);
 
