@@ -1253,6 +1253,8 @@ CREATE INDEX item_webhooks_order ON spotter_private.item_webhooks USING btree (s
 
 CREATE INDEX item_webhooks_turns ON spotter_private.item_webhooks USING btree (studio_id, send_after, place);
 
+CREATE INDEX items_closed ON spotter_private.items USING btree (studio_id, priority, created_at, id) WHERE (num_nonnulls(resolved_at) = 1);
+
 CREATE INDEX items_episodes ON spotter_private.items USING btree (studio_id, type, entity, block, episode);
 
 CREATE INDEX items_live ON spotter_private.items USING btree (studio_id, type, client_id) WHERE (resolved_at IS NULL);

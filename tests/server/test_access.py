@@ -145,7 +145,12 @@ def test_another_studios_ids_and_cursors_give_nothing_of_it(studio, operator, gy
 
 def test_a_databases_error_is_shown_to_no_studio(studio, operator, gyms, tmp_path):
     gyms.conn.execute("UPDATE spotter_private.runs SET note = 'invalid input: Hidden'")
-    assert "Hidden" in operator.get("/studios/s1/flow-runs").text
+    gyms.conn.execute(
+        "UPDATE spotter_private.outbox SET note = 'Hidden', send_after = '2999-01-01'"
+    )
+    for path in ("/flow-runs", "/messages", "/clients/c1/why"):
+        assert "Hidden" in operator.get(f"/studios/s1{path}").text
+        assert "Hidden" not in studio.get(path).text
     gyms.conn.execute("CREATE TABLE secrets (word text)")
     quoting = "SELECT * FROM spotter_source.{} WHERE (SELECT count(word::int) FROM secrets) = 0"
     gyms.add("programs")
@@ -157,7 +162,6 @@ def test_a_databases_error_is_shown_to_no_studio(studio, operator, gyms, tmp_pat
     gyms.conn.execute("INSERT INTO secrets VALUES ('Hidden')")
     assert "Hidden" in operator.get("/studios/s1/clients/c1/why").text
     for answer in (
-        studio.get("/flow-runs"),
         studio.get("/clients/c1/why"),
         studio.post("/items", json={"clientId": "c1", "title": "Call"}),
         studio.post("/automations/INACTIVE/preview", json={}),

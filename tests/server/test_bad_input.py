@@ -59,6 +59,7 @@ WRONG = [
     ("POST /automations/INACTIVE/preview", {"flow": {}}, 422, ["flow", "nodes"]),
     ("PUT /clients/c1/mute", {"types": ["INACTIVE", "SLEEPY"]}, 422, ["types", 1]),
     ("PUT /clients/c1/mute", {"until": "2001-01-01T00:00:00Z"}, 422, ["until"]),
+    ("PUT /message-policy", {"quietHours": {"from": "late"}}, 422, ["quietHours", "from"]),
     ("POST /events/form_filled", {"id": "r9"}, 404, "r9"),
     ("POST /events/form_filed", {"id": "r1"}, 422, ["type"]),
     ("POST /events/INACTIVE", EVENT, 422, ["type"]),
@@ -85,7 +86,7 @@ def test_a_wrong_request_gets_a_problem_document_and_saves_nothing(operator, gym
     endless = iter([b" " * 2**16] * 17)
     assert operator.post("/studios/s1/items", content=endless, headers=JSON).status_code == 413
     assert operator.delete("/studios/s1/items").headers["allow"] == "GET, POST"
-    for path in ("items", "items/counts", "messages", "flow-runs", "automations"):
+    for path in ("items", "items/counts", "messages", "flow-runs", "automations", "message-policy"):
         assert operator.get(f"/studios/s9/{path}").status_code == 404
     assert all_rows(gyms.conn) == before
 

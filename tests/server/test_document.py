@@ -25,6 +25,10 @@ CONFIG = """
 "path.clientId" = "c1"
 "path.itemId" = "{item}"
 "path.type" = "INACTIVE"
+"path.taskId" = "{task}"
+"body.id" = "r1"
+"body.studioId" = "s1"
+"body.type" = "INACTIVE"
 """
 
 
@@ -41,7 +45,8 @@ def test_every_operation_is_named_described_and_typed(site):
 
 
 def test_made_up_requests_get_no_server_error_and_no_undocumented_answer(site, gyms, tmp_path):
-    (tmp_path / "schemathesis.toml").write_text(CONFIG.format(item=gyms.items()[0]["id"]))
+    ids = {"item": gyms.items()[0]["id"], "task": gyms.spotter.enqueue(gyms.conn, "core", "sweep")}
+    (tmp_path / "schemathesis.toml").write_text(CONFIG.format(**ids))
     examples = os.environ.get("SPOTTER_FUZZ_EXAMPLES")
     command = [
         *(Path(sys.executable).with_name("schemathesis"), "run", f"{site.url}/openapi.json"),

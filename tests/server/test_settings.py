@@ -32,12 +32,24 @@ def test_a_patch_leaves_off_what_is_off_by_default(studio):
     assert saved["automation"]["enabled"] is False
 
 
-def test_a_preview_saves_nothing(studio):
+def test_a_preview_saves_nothing(studio, gyms):
     before = studio.get("/automations").json()
     preview = studio.post("/automations/INACTIVE/preview", json={"assigneeMode": "OWNER"}).json()
-    assert preview["reassigned"] == 3
+    assert preview["reassigned"] == 3 and len(preview) == len(gyms.spotter.preview(gyms.conn, []))
     assert {"coachId": "owner", "before": 0, "after": 3} in preview["coaches"]
     assert studio.get("/automations").json() == before
+
+
+def test_a_studios_policy_lies_over_the_platforms(studio, operator):
+    assert operator.put("/message-policy", json={"maxPerWeek": 9}).json()["maxPerWeek"] == 9
+    own = {"quietHours": {"from": "22:00", "until": "07:00"}, "maxPerDay": None}
+    in_force = studio.put("/message-policy", json=own).json()
+    assert in_force == {"studioId": "s1", "quietDays": [], "maxPerWeek": 9, **own}
+    assert studio.get("/message-policy").json() == in_force
+    assert studio.get("/message-policy?effective=false").json() == {"studioId": "s1", **own}
+    for client, other in ((studio, "s2"), (studio, None), (operator, "s1")):
+        assert client.put("/message-policy", json={"studioId": other}).status_code == 422
+    assert operator.get("/message-policy").json()["maxPerDay"] == 2
 
 
 def test_the_catalogue_has_all_that_pythons_has(operator, gyms):

@@ -110,14 +110,14 @@ class CoachingApi(EventFunctions, Messages):
         with Database(conn, self.folder).reading() as tx:
             return stored.effective(tx, studio_ids)
 
-    def save_message_policy(self, conn: Connection, policy: Any) -> Any:
+    def save_message_policy(self, conn: HostConnection, policy: Any) -> Any:
         """Replace a studio's quiet time and caps, or with no `studioId` the platform's. Returns the
         policy as it is now in force. A list is saved all or none, and gives a list."""
         saved = save_policies(Database(conn, self.folder), policy)
         return saved if isinstance(policy, list) else saved[0]
 
     def message_policy(
-        self, conn: Connection, studio_id: str | None = None, *, effective: bool = True
+        self, conn: HostConnection, studio_id: str | None = None, *, effective: bool = True
     ) -> dict[str, Any]:
         """A studio's policy or the platform's: as it is in force, or only the fields it saved."""
         with Database(conn, self.folder).reading() as tx:
@@ -139,11 +139,7 @@ class CoachingApi(EventFunctions, Messages):
         A failure's cause can quote any studio's rows, so `causes=False` leaves it out.
         """
         with Database(conn, self.folder, now).reading() as tx:
-            verdicts = why(tx, str(studio_id), str(client_id), type)
-        for verdict in verdicts:
-            if not causes and verdict["reason"].startswith("fails:"):
-                verdict["reason"] = "fails: the platform's operators can see why"
-        return verdicts
+            return why(tx, str(studio_id), str(client_id), type, causes)
 
     def preview(
         self, conn: HostConnection, settings: Any, *, now: datetime | None = None

@@ -1,5 +1,6 @@
 """`spotter serve` and `spotter token`."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -60,6 +61,9 @@ def serve(host: str, port: int, connections: int, grace_seconds: int) -> None:
     app = build_app(target.dsn(), tokens, connections=connections)
     server = Server(app, host, port, grace=grace_seconds)
     log_json_lines()
+    # A page makes thousands of short-lived objects. By default, that sets off full collections.
+    gc.freeze()
+    gc.set_threshold(20_000)
     say(f"Serving on {server.url}")
     server.run()
 

@@ -65,6 +65,14 @@ class Fates:
         return [{**fate.as_json(), "count": self.counts[fate]} for fate in in_order]
 
 
+def without_errors(note: str | None, *, finished: bool) -> str | None:
+    """The note of a message or a run, as its studio may see it: an error can quote another's rows.
+
+    While it waits, any note but a known reason is one. Afterwards, the last follows a colon.
+    """
+    return note and note.partition(": ")[0] if finished or note in REMEDIES else None
+
+
 def summary(fates: Iterable[Mapping[str, Any]]) -> str:
     """As in "3 to send, 5 held until 08:00"."""
     parts = (f"{f['count']:,} {Fate(f['fate'], f['reason'], f['until'])}" for f in fates)

@@ -1,11 +1,13 @@
 """Why a trainee has an item, or has none."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import psycopg
 
 from spotter.coaching.events.handling import EventKind, find_subject
+from spotter.coaching.fates import without_errors
 from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.sources import OWNER_SOURCES
 from spotter.coaching.messages.verdicts import Verdict as Message
@@ -25,7 +27,9 @@ _LIVE = {
 }
 
 
-def why(tx: Transaction, studio_id: str, client_id: str, type: str | None) -> list[Verdict]:
+def why(
+    tx: Transaction, studio_id: str, client_id: str, type: str | None, causes: bool = True
+) -> list[Verdict]:
     """A verdict for each block of each trigger, and for each entity where there are several."""
     library = tx.library
     triggers = [library.trigger(type)] if type else list(library.catalogue.values())
@@ -52,8 +56,13 @@ def why(tx: Transaction, studio_id: str, client_id: str, type: str | None) -> li
         elif objection := tx.objection([trigger]):
             verdicts.append(_unjudged(trigger, f"fails: {objection}"))
         else:
-            verdicts += _judge(tx, trigger, selection)
+            verdicts += _judge(tx, trigger, selection, causes)
     new, stored = messages_of(tx, selection, studio_id, client_id) if live else ([], [])
+    if not causes:
+        stored = [
+            replace(m, reason=without_errors(m.reason, finished=m.fate not in ("send", "held")))
+            for m in stored
+        ]
     return [_with_messages(verdict, new, stored) for verdict in verdicts]
 
 
@@ -72,12 +81,15 @@ def _raised_by_event(row: Any) -> Verdict:
     }
 
 
-def _judge(tx: Transaction, trigger: TriggerType, selection: Selection) -> list[Verdict]:
+def _judge(
+    tx: Transaction, trigger: TriggerType, selection: Selection, causes: bool
+) -> list[Verdict]:
     try:
         with atomic(tx.conn):
             rows = tx.query("tuning/tuning#why", trigger, selection).rows()
     except psycopg.Error as error:
-        return [_unjudged(trigger, f"fails: {describe(error)}")]
+        cause = describe(error) if causes else "the platform's operators can see why"
+        return [_unjudged(trigger, f"fails: {cause}")]
     if not rows:
         return [_unjudged(trigger, "the trainee is missing from the source")]
     return [

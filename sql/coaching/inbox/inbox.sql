@@ -3,20 +3,31 @@
 
 -- name: list
 -- Items, the most urgent first, or only their counts. A filter that is null lets everything through.
-SELECT {% if counting %}status, type, priority, count(*){% else %}*{% endif %} FROM spotter.inbox
-WHERE ({{ bind.studio_id }}::text IS NULL OR studio_id = {{ bind.studio_id }})
-    AND ({{ bind.client_id }}::text IS NULL OR client_id = {{ bind.client_id }})
-    AND ({{ bind.coach_id }}::text IS NULL OR {{ bind.coach_id }} = ANY(owner_ids))
-    AND ({{ bind.type }}::text IS NULL OR type = {{ bind.type }})
-    AND status = ANY({{ bind.statuses }}::text[])
-    {% if live_only %}
-    AND resolved_at IS NULL
+-- Live items are few, and are sorted. Closed ones are read in order from the index `items_closed`.
+SELECT {% if counting %}status, type, priority, count(*){% else %}*{% endif %} FROM (
+    {% for closed in ([false] if live_only else [false, true]) %}
+    {% if closed %}
+    UNION ALL
     {% endif %}
+    (
+        SELECT * FROM spotter.inbox
+        WHERE {% if closed %}num_nonnulls(resolved_at) = 1{% else %}resolved_at IS NULL AND status = ANY({{ bind.statuses }}::text[]){% endif +%}
+            AND ({{ bind.studio_id }}::text IS NULL OR studio_id = {{ bind.studio_id }})
+            AND ({{ bind.client_id }}::text IS NULL OR client_id = {{ bind.client_id }})
+            AND ({{ bind.coach_id }}::text IS NULL OR {{ bind.coach_id }} = ANY(owner_ids))
+            AND ({{ bind.type }}::text IS NULL OR type = {{ bind.type }})
+        {% if not counting %}
+            AND ({{ bind.after_id }}::bigint IS NULL
+                OR (priority, created_at, id) > ({{ bind.after_priority }}::int, {{ bind.after_created_at }}::timestamptz, {{ bind.after_id }}))
+        ORDER BY studio_id, priority, created_at, id
+        LIMIT {{ bind.limit }}::bigint
+        {% endif %}
+    )
+    {% endfor %}
+) AS found
 {% if counting %}
 GROUP BY status, type, priority
 {% else %}
-    AND ({{ bind.after_id }}::bigint IS NULL
-        OR (priority, created_at, id) > ({{ bind.after_priority }}::int, {{ bind.after_created_at }}::timestamptz, {{ bind.after_id }}))
 ORDER BY studio_id, priority, created_at, id
 LIMIT {{ bind.limit }}::bigint
 {% endif %}

@@ -1,6 +1,15 @@
 """The routes that answer in JSON."""
 
-from spotter.server.api import automations, clients, events, items, messages, operations, service
+from spotter.server.api import (
+    automations,
+    clients,
+    events,
+    items,
+    messages,
+    operations,
+    policy,
+    service,
+)
 
 ROUTERS = [
     items.router,
@@ -11,6 +20,8 @@ ROUTERS = [
     events.router,
     messages.router,
     messages.operator_router,
+    policy.router,
+    policy.platform_router,
     operations.router,
     service.router,
 ]

@@ -8,9 +8,9 @@ from pydantic import BeforeValidator, Field, RootModel
 from spotter.coaching.library.catalogue import canonical
 from spotter.coaching.settings.saving import Saved
 from spotter.coaching.settings.versions import Versioned
-from spotter.errors import InvalidInput, Problem
 from spotter.server.access import Access, StudioId
-from spotter.server.api.routing import OF_A_STUDIO, Answer, TypeName, json_router
+from spotter.server.api.fates import Fates
+from spotter.server.api.routing import OF_A_STUDIO, Answer, TypeName, addressed, json_router
 from spotter.server.database import Api, Conn
 from spotter.server.failures import Mistake
 
@@ -21,6 +21,7 @@ Warnings = Annotated[
     list[Annotated[Mistake, BeforeValidator(Mistake.of)]],
     Field(description="What was accepted, but is unlikely to do what was meant."),
 ]
+Notices = Annotated[list[str], Field(description="What is worth telling whoever saves this.")]
 _TAGGED: dict[int | str, dict[str, Any]] = {
     200: {"headers": {"ETag": {"description": "For `If-Match`.", "schema": {"type": "string"}}}}
 }
@@ -48,6 +49,7 @@ class Resettled(Answer):
 class SavedAutomation(Resettled):
     automation: Automation
     warnings: Warnings
+    notices: Notices
 
 
 class DeletedAutomation(Resettled):
@@ -66,9 +68,11 @@ class Preview(Answer):
     closed: int
     reassigned: int
     runs: int
-    messages: int
+    messages: int = Field(description="Those that would be sent, now or after a hold.")
+    message_fates: Fates
     coaches: list[CoachLoad] = Field(description="Each coach's live items.")
     warnings: Warnings
+    notices: Notices
 
 
 class Range(Answer):
@@ -111,14 +115,9 @@ async def _version(
 
 
 async def _settings(studio: StudioId, type: TypeName, body: Automation) -> dict[str, Any]:
-    """The body may repeat what the address says, but never name another studio or type."""
-    named = {"studioId": studio, "type": canonical(type)}
-    given = named | body.root
-    given = {"studioId": str(given["studioId"]), "type": canonical(str(given["type"]))}
-    if wrong := [name for name in named if given[name] != named[name]]:
-        problems = [Problem((name,), "differs from the address") for name in wrong]
-        raise InvalidInput("the settings are wrong; nothing was saved", problems)
-    return body.root | named
+    if isinstance(written := body.root.get("type"), str):
+        body.root["type"] = canonical(written)
+    return addressed(body.root, studioId=studio, type=canonical(type))
 
 
 IfVersion = Annotated[str | None, Depends(_version)]

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from spotter.coaching.fields import Body, Ids
 from spotter.server.access import Access, StudioId, Who
+from spotter.server.api.fates import MessageFate
 from spotter.server.api.routing import (
     OF_A_STUDIO,
     Answer,
@@ -32,6 +33,7 @@ class Verdict(Answer):
     key: str | None = Field(description="The `autoKey` of the item that it has or would get.")
     status: str | None = Field(description="That of its latest item or flow run.")
     evidence: dict[str, Any] | None
+    messages: list[MessageFate] = Field(description="Those of its episode.")
 
 
 class Why(Answer):

@@ -5,9 +5,11 @@ from typing import Annotated, Any
 from fastapi import Path
 from pydantic import AfterValidator, Field
 
+from spotter.coaching.events import handling
 from spotter.coaching.events.functions import EVENTS
 from spotter.coaching.fields import Id
 from spotter.server.access import Access, StudioId
+from spotter.server.api.fates import Fates
 from spotter.server.api.items import ItemSummary
 from spotter.server.api.routing import OF_A_STUDIO, Answer, Given, json_router
 from spotter.server.database import Api, Conn
@@ -23,6 +25,7 @@ class Outcome(Answer):
     reassigned: int
     runs: int
     messages: int
+    message_fates: Fates
     queued: bool = Field(description="All or part of the work was left to a worker.")
     errors: list[str] = Field(description="Why, unless the studio was only busy.")
 
@@ -38,9 +41,13 @@ class CustomEvent(Given):
     metadata: dict[str, Any] | None = None
 
 
+def _answer(outcome: handling.Outcome) -> dict[str, Any]:
+    return vars(outcome) | {"message_fates": outcome.fates.as_json()}
+
+
 def _add_route(name: str) -> None:
     def call(studio: StudioId, body: Subject, spotter: Api, conn: Conn) -> Any:
-        return vars(getattr(spotter, name)(conn, studio, body.id))
+        return _answer(getattr(spotter, name)(conn, studio, body.id))
 
     description = f"`id` is that of a row of the source `{EVENTS[name].subjects}`."
     router.post(f"/{name}", name=name, response_model=Outcome, description=description)(call)
@@ -69,4 +76,4 @@ def raise_event(
     conn: Conn,
 ) -> Any:
     """Raise a custom event. Repeating it does nothing more."""
-    return vars(spotter.raise_event(conn, studio, type, **dict(body)))
+    return _answer(spotter.raise_event(conn, studio, type, **dict(body)))

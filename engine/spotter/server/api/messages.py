@@ -6,6 +6,7 @@ from uuid import UUID
 from fastapi import Query
 from pydantic import Field
 
+from spotter.coaching.fates import without_errors
 from spotter.coaching.fields import Id
 from spotter.paging import Page
 from spotter.server.access import Access, StudioId, Who
@@ -30,7 +31,7 @@ operator_router = json_router(Access.PLATFORM, "Messages", OF_A_STUDIO)
 MessageStatus = Literal["pending", "sent", "failed", "dropped"]
 RunStatus = Literal["running", "completed", "cancelled"]
 _WITH_STATUS = Query(description="Only those with this status.")
-_NOTE = "While it is {}, this may be an error, which only a platform token is shown."
+_NOTE = "Only a platform token is shown an error here."
 
 
 class Message(Answer):
@@ -40,10 +41,11 @@ class Message(Answer):
     trigger_type: str
     body: str
     status: MessageStatus
-    note: str | None = Field(description="Why it was not sent. " + _NOTE.format("pending"))
+    note: str | None = Field(description=f"Why it waits, or was not sent. {_NOTE}")
     attempts: int
     created_at: Time
     send_after: Time
+    held_until: Time | None = Field(description="The end of its hold, if it is part of a surge.")
     finished_at: Time | None
 
 
@@ -59,7 +61,7 @@ class FlowRun(Answer):
     entity_key: str
     status: RunStatus
     node: str | None = Field(description="The node that it waits at.")
-    note: str | None = Field(description="Why it was cancelled. " + _NOTE.format("running"))
+    note: str | None = Field(description=f"Why it was cancelled. {_NOTE}")
     started_at: Time
     due_at: Time | None
     finished_at: Time | None
@@ -134,6 +136,6 @@ def release_messages(studio: StudioId, body: ChosenMessages, spotter: Api, conn:
 
 
 def _shown(name: str, page: Page, who: Caller) -> dict[str, Any]:
-    """The note on what is unfinished is a database's error, which may quote any studio's rows."""
-    rows = [row if who.is_platform or row["finished_at"] else row | {"note": None} for row in page]
-    return {name: rows, "next_cursor": page.next_cursor}
+    for row in () if who.is_platform else page:
+        row["note"] = without_errors(row["note"], finished=row["finished_at"] is not None)
+    return {name: page, "next_cursor": page.next_cursor}

@@ -81,6 +81,14 @@ def in_studio(found: Found, spotter: Spotter, conn: Connection, studio_id: str) 
     return found
 
 
+def addressed(body: dict[str, Any], **named: str | None) -> dict[str, Any]:
+    """A body may repeat what the address says, but never name anything else."""
+    if wrong := [name for name, value in named.items() if str(body.get(name, value)) != str(value)]:
+        problems = [Problem((name,), "differs from the address") for name in wrong]
+        raise InvalidInput("the body is wrong; nothing was saved", problems)
+    return body | named
+
+
 class JsonRoute(GuardedRoute):
     """A body is read as a settings file is, and a misspelt filter is never ignored."""
 
