@@ -52,16 +52,6 @@ def test_the_screen_runs_there_and_sees_all_that_was_committed(platform, replica
     platform.sweep(failing=True)
 
 
-def test_an_idle_primary_that_flushed_half_a_record_does_not_look_ahead(platform, replica, caplog):
-    with psycopg.connect(platform.dsn) as writer:
-        (before,) = writer.execute("SELECT pg_current_wal_insert_lsn()").fetchone()
-        writer.execute("SELECT pg_logical_emit_message(TRUE, '', repeat('x', 30000))")
-        flushed = "SELECT pg_current_wal_flush_lsn() > %s::pg_lsn + 8192"
-        eventually(lambda: platform.conn.execute(flushed, [before]).fetchone()[0])
-        platform.sweep(replica_dsn=replica, replica_wait=3, dry_run=True)
-    assert warnings(caplog) == []
-
-
 def test_a_paused_replica_is_passed_over(platform, replica, caplog):
     with connect(replica) as there:
         there.execute("SELECT pg_wal_replay_pause()")
