@@ -1,5 +1,5 @@
 -- How many of a trainee's videos wait for review.
-SELECT studio_id, client_id, count(*) AS pending_videos
+SELECT client_id, count(*) AS pending_videos
 FROM {{ trainee_rows('technique_videos') }} AS video
 WHERE status = 'PENDING'
-GROUP BY studio_id, client_id
+GROUP BY client_id

@@ -11,10 +11,14 @@ CASE WHEN {{ code(row) }}.block > 0 THEN ':t' || {{ code(row) }}.block ELSE '' E
 {%- endmacro %}
 
 {# Spares a studio's first sweep a look-up for each match. min() is sure to use the index. #}
-{% macro has_history(studio_id) %}
+{% macro has_history(studio_id, type=none) %}
 coalesce(
-    (SELECT min(past.id) FROM spotter_private.items AS past WHERE past.studio_id = {{ code(studio_id) }}),
-    (SELECT min(past.id) FROM spotter_private.runs AS past WHERE past.studio_id = {{ code(studio_id) }})
+    {% for table in ('items', 'runs') %}
+    (
+        SELECT min(past.{{ code('entity' if type else 'type') }}) FROM spotter_private.{{ code(table) }} AS past
+        WHERE past.studio_id = {{ code(studio_id) }}{{ code(' AND past.type = %s' % type if type else '') }}
+    ){{ comma(loop) }}
+    {% endfor %}
 ) IS NOT NULL
 {%- endmacro %}
 

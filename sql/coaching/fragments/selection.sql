@@ -47,7 +47,7 @@ Which trainees a statement covers. `selection` is one of:
 {% set ENDED_AT = {'items': 'resolved_at', 'runs': 'finished_at', 'outbox': 'finished_at'} %}
 
 {# The selected trainees' items, runs or messages that have not ended, of one `type` or of the bound types. #}
-{% macro live_rows(selection, table, type=none, studio_id=none) %}
+{% macro live_rows(selection, table, type=none, studio_id=none, listed=none) %}
 {% set rows %}
 SELECT own.* FROM spotter_private.{{ code(table) }} AS own
 WHERE own.{{ code(ENDED_AT[table]) }} IS NULL AND own.type = {{ code(type or 'ANY(%s::text[])' % bind.types) }}
@@ -57,7 +57,7 @@ WHERE own.{{ code(ENDED_AT[table]) }} IS NULL AND own.type = {{ code(type or 'AN
     {{ rows }}
         AND {{ is_selected(selection, 'own', studio_id=studio_id) }}
     {% else %}
-    SELECT found.* FROM {{ selected_trainees(selection, studio_id) }} AS listed,
+    SELECT found.* FROM {{ code(listed or selected_trainees(selection, studio_id)) }} AS listed,
         LATERAL (
             {{ rows }}
                 AND own.studio_id = listed.studio_id AND own.client_id = listed.client_id

@@ -150,7 +150,7 @@ SELECT * FROM {{ team if wide else client }}
 {% for name in facts %}
 {{ attach }} (
     {{ fact(name, trainee_rows) }}
-) AS {{ code('fact_' ~ name) }} USING (studio_id, client_id)
+) AS {{ code('fact_' ~ name) }} USING ({{ code('studio_id, ' if names_the_studio(name) else '') }}client_id)
 {% endfor %}
 {# A plain IS NOT NULL would let the planner turn the full joins into nested loops. #}
 WHERE coalesce(client.is_trainee, FALSE)

@@ -3,9 +3,9 @@ What one trigger would change, as read-only CTEs. `apply.sql` adds the writes, a
 reads them as they are.
 #}
 {% from 'coaching/fragments/candidates.sql' import candidates, is_judged, judged, still_matches %}
-{% from 'coaching/fragments/episodes.sql' import action, block_suffix, entity_key, is_later, latest_episode, run_of %}
+{% from 'coaching/fragments/episodes.sql' import action, block_suffix, entity_key, has_history, is_later, latest_episode, run_of %}
 {% from 'coaching/fragments/lookups.sql' import among, one_row %}
-{% from 'coaching/fragments/selection.sql' import live_rows %}
+{% from 'coaching/fragments/selection.sql' import live_rows, selected_studios %}
 {% from 'coaching/messages/objections.sql' import beyond_the_rule %}
 {% from 'coaching/messages/old_news.sql' import cooled_long_ago, matched_long_ago %}
 
@@ -72,6 +72,12 @@ verdicts AS MATERIALIZED (
         {% else %}
         {{ findings(trigger, speaks) }} AS findings,
         {% endif %}
+        {% if selection != 'trainee' %}
+        (judged.studio_id IN (
+            SELECT chosen.studio_id FROM {{ selected_studios(selection) }} AS chosen
+            WHERE {{ has_history('chosen.studio_id', bind.type) }}
+        )) IS TRUE AS has_history,
+        {% endif %}
         judged.recovered_if_said, judged.resumed_at, judged.cooldown,
         judged.anchor, judged.type, judged.once, judged.title,
         judged.locale_tag, judged.assignee_mode, judged.assignee_coach_ids, judged.message_body,
@@ -97,7 +103,7 @@ decided AS MATERIALIZED (
         {% endif %}
         {{ action(trigger, 'hit', 'latest') }} AS action
     FROM matches AS hit
-    LEFT JOIN {{ latest_episode('hit') }} AS latest ON TRUE
+    LEFT JOIN {{ latest_episode('hit', none if selection == 'trainee' else code('hit.has_history')) }} AS latest ON TRUE
     -- A longer id would not fit an index entry, and would fail its whole studio.
     WHERE hit.findings IS NOT NULL AND octet_length(hit.entity || hit.client_id) <= 800
 ),

@@ -70,6 +70,7 @@ class Renderer:
             matcher=lambda trigger: self._read(self.matcher(trigger)).text,
             fact=lambda name, rows=None: self._select(f"facts/{name}", trainee_rows=rows),
             facts_of=self.facts_of,
+            names_the_studio=self._names_the_studio,
             mentioned=self.mentioned,
             compares_trainees=self.compares_trainees,
             code=Markup,  # For an alias or a clause that a template spells out. Never a value.
@@ -88,6 +89,10 @@ class Renderer:
         """Those columns of `candidates` that these types' matchers may read."""
         text = " ".join(self.matcher(trigger).text for trigger in triggers).lower()
         return tuple(column for column in columns if column in text)
+
+    def _names_the_studio(self, fact: str) -> bool:
+        """A grouped fact sees one studio at a time, so it need not. It is joined faster if not."""
+        return "studio_id" in re.sub("--.*", "", self.templates.text(f"facts/{fact}.sql") or "")
 
     def _compares_trainees(self, trigger: TriggerType) -> bool:
         if trigger.compares_trainees is not None:
