@@ -8,6 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.openapi import document
 from tests.support.serving import TOKENS
 
@@ -45,6 +47,7 @@ def test_every_operation_is_named_described_and_typed(site):
 
 
 def test_made_up_requests_get_no_server_error_and_no_undocumented_answer(site, gyms, tmp_path):
+    pytest.importorskip("schemathesis")
     ids = {"item": gyms.items()[0]["id"], "task": gyms.spotter.enqueue(gyms.conn, "core", "sweep")}
     (tmp_path / "schemathesis.toml").write_text(CONFIG.format(**ids))
     examples = os.environ.get("SPOTTER_FUZZ_EXAMPLES")
