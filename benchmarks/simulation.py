@@ -1,4 +1,4 @@
-"""A simulated studio: how many items its coaches get, and how many of them are wrong."""
+"""A simulated studio: its coaches' items, how many are wrong, and its trainees' messages."""
 
 from statistics import mean
 
@@ -6,7 +6,7 @@ import click
 
 from benchmarks.platform import server
 from spotter.db.connection import connect
-from testbed.ground_truth import KINDS, simulate
+from testbed.ground_truth import KINDS, UNCAPPED, simulate
 
 
 @click.command(help=__doc__)
@@ -15,9 +15,10 @@ from testbed.ground_truth import KINDS, simulate
 @click.option("--sweeps-a-day", type=click.IntRange(1), default=4, show_default=True)
 @click.option("--seed", default=1, show_default=True)
 @click.option("--examples", default=0, help="Wrong items to show of each kind.")
-def main(examples: int, **options: int) -> None:
+@click.option("--caps/--no-caps", default=True, help="The default caps on messages, or none.")
+def main(examples: int, caps: bool, **options: int) -> None:
     with server(shared_buffers="128MB") as dsn, connect(dsn) as conn:
-        verdict = simulate(conn, dsn, **options)
+        verdict = simulate(conn, dsn, caps=caps, **options)
     coach_days = verdict.coaches * verdict.days
     print(
         f"{verdict.coaches} coaches get {verdict.raised.total() / coach_days:.2f} items a day each"
@@ -31,6 +32,10 @@ def main(examples: int, **options: int) -> None:
         print(f"  {mistake:<56}{len(wrong):>5}   ({len(verdict.chances[kind])} {chances})")
         for example in wrong[:examples]:
             print(f"      {example}")
+    print(f"{len(verdict.messages)} messages. The most to one trainee:")
+    for period, days in (("a day", 1), ("seven days", 7)):
+        capped, every = verdict.most_messages(days, UNCAPPED), verdict.most_messages(days)
+        print(f"  in {period:<12}{every:>3}, or {capped} without birthdays and welcomes")
 
 
 if __name__ == "__main__":

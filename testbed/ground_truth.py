@@ -4,7 +4,7 @@ The truth is the world's own record of each life. Nothing here asks Spotter what
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
@@ -12,9 +12,10 @@ from zoneinfo import ZoneInfo
 
 from psycopg.rows import dict_row
 
+from spotter import Spotter
 from spotter.app.demo.lives import DAY, Life, Row
 from spotter.app.demo.platform import make_platform
-from spotter.app.demo.simulation import Simulation
+from spotter.app.demo.simulation import SWITCHED_ON, Simulation
 from spotter.app.demo.world import STUDIO, ZONE, World
 from spotter.db.connection import Connection
 
@@ -30,6 +31,8 @@ KINDS = {
     "repeated": ("A calorie item within a week of the last", "calorie items"),
     "missed": ("A week without a visit gets no item", "such lapses"),
 }
+
+UNCAPPED = ("MILESTONE", "NEW_CLIENT_IN_PLAN")
 
 _THRESHOLD = _COOLDOWN = 7 * DAY
 _RESTORE = timedelta(hours=48)
@@ -58,16 +61,47 @@ class Verdict:
     wrong: dict[str, dict[Any, str]] = field(default_factory=lambda: {kind: {} for kind in KINDS})
     """By kind, a description of each item that was ever wrong in that way."""
     chances: dict[str, set[Any]] = field(default_factory=lambda: {kind: set() for kind in KINDS})
+    messages: list[tuple[str, date, str]] = field(default_factory=list)
+    """The trainee, the day and the type of each that the sender got."""
+
+    def most_messages(self, days: int, but: Collection[str] = ()) -> int:
+        """To one trainee in that many days running, leaving out some types."""
+        windows = Counter(
+            (client, day + later * DAY)
+            for client, day, type in self.messages
+            if type not in but
+            for later in range(days)
+        )
+        return max(windows.values(), default=0)
 
 
 def simulate(
-    conn: Connection, dsn: str, *, trainees: int, days: int, seed: int, sweeps_a_day: int
+    conn: Connection,
+    dsn: str,
+    *,
+    trainees: int,
+    days: int,
+    seed: int,
+    sweeps_a_day: int,
+    caps: bool = True,
 ) -> Verdict:
+    """After the first sweep, every swept type that is on also has a message."""
     make_platform(conn, studios=1, trainees=trainees, simulated=trainees, seed=seed, now=END)
-    world = World(trainees=trainees, days=days, seed=seed, end=END)
+    world, spotter = World(trainees=trainees, days=days, seed=seed, end=END), Spotter()
     audit = _Audit(world, DAY / sweeps_a_day)
+    if not caps:
+        spotter.save_message_policy(conn, {"maxPerDay": None, "maxPerWeek": None})
     for now in Simulation(conn, dsn, world).run(sweeps_a_day):
         audit.look(now, conn.cursor(row_factory=dict_row).execute(_LIVE, [STUDIO]).fetchall())
+        if now == world.start:
+            on = (t["type"] for t in spotter.catalogue() if t["swept"] and t["defaults"]["enabled"])
+            told = [{"type": type, "notifyBody": type} for type in (*on, *SWITCHED_ON)]
+            spotter.save_automations(
+                conn, [{"studioId": STUDIO, "notify": True, **t} for t in told]
+            )
+        sent: list[Any] = []
+        spotter.drain(dsn, now=now, sender=sent.append)
+        audit.verdict.messages += [(m.client_id, _day(now), m.trigger_type) for m in sent]
     return audit.verdict
 
 

@@ -22,9 +22,11 @@ def demo(platform):
     return platform
 
 
-@pytest.mark.parametrize("page", ["sweep.md", "settings.md", "tuning.md"])
+@pytest.mark.parametrize("page", ["sweep.md", "settings.md", "tuning.md", "messages.md"])
 def test_commands_and_queries(page, demo, cli, tmp_path):
     (tmp_path / "settings.json").write_text(blocks("settings.md", "json")[0])
+    for name, text in zip(("miss-you", "policy"), blocks("messages.md", "json"), strict=True):
+        (tmp_path / f"{name}.json").write_text(text)
     shutil.copy(SQL_ROOT / "matchers/inactive.sql", tmp_path / "candidate.sql")
     demo.sweep()
     for line in "".join(blocks(page, "sh")).splitlines():

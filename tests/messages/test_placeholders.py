@@ -36,7 +36,7 @@ def test_an_unknown_name_is_refused_with_the_known_ones(platform, settings, path
     assert "{firstName}, {days}, {endsOn}" in problem.message
 
 
-@pytest.mark.parametrize("settings", [tell("Until {ends on}"), flow("Until {ends on}")])
+@pytest.mark.parametrize("settings", [tell("Until {ends on}"), flow("Until {ends on}", 48, None)])
 def test_a_message_that_waited_says_what_is_true_when_it_leaves(platform, settings):
     expiring(platform, **settings)
     platform.sweep(NIGHT)

@@ -74,6 +74,7 @@ def tour(dsn, folder):
         "automations preview {0}/settings.json",
         "automations import {0}/settings.json",
         "automations list",
+        "messages quiet-hours 02:00 03:00",
         "inbox import {0}/history.csv",
         "inbox --status all",
         "sweep --dry-run",
@@ -89,6 +90,10 @@ def tour(dsn, folder):
     spotter = Spotter(folder)
     with connect(dsn) as conn:
         conn.execute("UPDATE spotter_source.clients SET last_seen_at = now() - interval '8 days'")
+        conn.execute("""
+            INSERT INTO spotter_source.clients (studio_id, id, first_name, created_at)
+            SELECT 'demo1', 'surge' || n, 'Trainee', now() - interval '8 days'
+            FROM generate_series(1, 60) AS n""")
         conn.execute("""
             INSERT INTO spotter_source.subscriptions (studio_id, id, client_id, plan_id)
             VALUES ('demo1', 'new', 'c1', 'p');

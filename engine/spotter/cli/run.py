@@ -1,7 +1,7 @@
 """`spotter run` and `spotter worker`."""
 
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ import click
 
 from spotter.cli import target
 from spotter.cli.durations import duration
+from spotter.cli.message_policy import say_unsent
 
 
 def _setting(flag: str, text: str, **more: Any) -> Callable[[target.Command], target.Command]:
@@ -96,7 +97,10 @@ def worker(drain: bool, now: datetime | None, force: bool, **settings: Any) -> N
         from spotter.coaching.sweep.run import refuse_made_up_time
 
         refuse_made_up_time(target.connection(), "--force")
+    began = datetime.now(UTC)
     _serve(drain=drain, now=now, **settings)
+    if drain and settings["sender"] == "print":
+        say_unsent(began, now)
 
 
 def _serve(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from spotter.cli import target
+from spotter.cli.message_controls import say_if_stopped
 from spotter.cli.message_policy import say_fates
 from spotter.cli.output import json_option, print_json, print_table, say
 
@@ -59,6 +60,7 @@ def sweep(studios: tuple[str, ...], types: tuple[str, ...], as_json: bool, **opt
             "A worker with a sender delivers them, such as: spotter worker --drain --sender print",
             err=True,
         )
+        say_if_stopped()
     sys.exit(bool(report.failures))
 
 

@@ -15,6 +15,9 @@ REMEDIES = {
     "the trainee's weekly cap is reached": "`maxPerWeek` in `spotter messages policy`",
     "the trainee is muted": "`spotter clients unmute`",
     "the settings no longer send it": "`notify`",
+    "an earlier message is waiting": "`spotter messages`",
+    "the trainee or studio is missing from its source": "`spotter doctor`",
+    "its last check fails": "the log",
 }
 _ORDER = ("send", "held", "dropped")
 

@@ -139,7 +139,7 @@ def _with_messages(verdict: Verdict, new: Sequence[Message], stored: Sequence[Me
         (m for m in (stored if begun else new) if (m.trigger_type, m.entity, m.block) == key),
         key=lambda message: message.place,
     )
-    told = (m for m in own if m.fate not in ("send", "sent") and (verdict["matches"] or m.id))
+    told = (m for m in own if m.fate == "held" or (verdict["matches"] and m.reason))
     notes = [f"message {fate}" for fate in dict.fromkeys(m.outcome for m in told)]
     if verdict.pop("has_message", False) and verdict["status"] in _LIVE and not own:
         notes.append("it was raised with no message, and only a new item gets one")

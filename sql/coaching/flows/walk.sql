@@ -56,7 +56,7 @@ legs AS MATERIALIZED (
             WHEN stop.kind = 'branch' THEN timing.step_due_at
             WHEN stop.wait_from_start THEN greatest(timing.step_due_at, run.started_at + make_interval(secs => stop.wait_seconds))
         END AS next_fell_due_at,
-        run.waited OR stop.kind IS NOT DISTINCT FROM 'wait' AS has_waited,
+        run.waited OR coalesce(stop.kind = 'wait', FALSE) AS has_waited,
         timing.*,
         CASE WHEN stop.kind = 'branch' THEN jsonb_build_object(
             'client', jsonb_build_object(
@@ -90,7 +90,7 @@ legs AS MATERIALIZED (
                 ) THEN {{ next_slot(now(), 'run.studio_id', 'trainee.zone', reply_until('run')) }}
                 ELSE run.message_slot
             END AS latest_slot
-        OFFSET 0
+        LIMIT 1
     ) AS timing
 ),
 

@@ -144,10 +144,10 @@ FROM (SELECT NULL::text AS raise_gate, NULL::boolean AS recovered, NULL::timesta
 {%- endmacro %}
 
 {# The CTE `matches`, for a check that raises nothing. #}
-{% macro plain_matches(trigger, with_findings=false) %}
+{% macro plain_matches(trigger) %}
 -- What the matcher still matches.
 matches AS MATERIALIZED (
-    SELECT judged.studio_id, judged.entity, judged.block{{ code(', judged.evidence, judged.metadata' if with_findings else '') }}
+    SELECT judged.studio_id, judged.entity, judged.block
     FROM (
         {{ matcher_rows(trigger) }}
     ) AS judged

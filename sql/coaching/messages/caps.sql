@@ -46,23 +46,19 @@ in_turn AS (
         *,
         row_number() OVER (PARTITION BY studio_id, client_id ORDER BY begun DESC, priority ASC, place ASC) AS turn,
         row_number() OVER (PARTITION BY studio_id, client_id, body ORDER BY begun DESC, priority ASC, place ASC) = 1 AS leads,
-        coalesce(body = ANY(texts), FALSE) AS had_today
+        coalesce(body = ANY(texts), FALSE) AS had_today,
+        (policy ->> 'maxPerDay')::int - today AS room_today,
+        (policy ->> 'maxPerWeek')::int - this_week AS room_this_week
     FROM passed
     FULL JOIN had USING (studio_id, client_id)
 ),
 
--- Once one is over a cap, so is each later one that can be. So it does no harm that this counts those too.
-capped AS (
+-- Once one has no room, nor has any later one that needs it. So it does no harm to count those too.
+fitted AS (
     SELECT
         *,
-        CASE
-            WHEN follows OR NOT counts THEN NULL
-            WHEN today + count(*) FILTER (WHERE counts AND leads AND NOT had_today) OVER before >= (policy ->> 'maxPerDay')::int
-                THEN 'the trainee''s daily cap is reached'
-            WHEN this_week + count(*) FILTER (WHERE counts AND leads AND NOT had_today) OVER before >= (policy ->> 'maxPerWeek')::int
-                THEN 'the trainee''s weekly cap is reached'
-        END AS over_cap
-    FROM in_turn
+        counts AND NOT follows AND coalesce(count(*) FILTER (WHERE takes_room) OVER before >= least(room_today, room_this_week), FALSE) AS over_cap
+    FROM (SELECT *, counts AND leads AND NOT had_today AS takes_room FROM in_turn) AS message
     WINDOW before AS (PARTITION BY studio_id, client_id ORDER BY turn ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
 )
 
@@ -70,10 +66,13 @@ SELECT * FROM (
     SELECT
         studio_id, place,
         CASE
-            WHEN had_today OR bool_or(over_cap IS NULL) OVER same_text THEN 'the trainee has had the same text today'
-            ELSE over_cap
+            WHEN had_today OR bool_or(NOT over_cap) OVER same_text THEN 'the trainee has had the same text today'
+            WHEN NOT over_cap THEN NULL
+            WHEN count(*) FILTER (WHERE takes_room AND NOT over_cap) OVER before >= room_today THEN 'the trainee''s daily cap is reached'
+            ELSE 'the trainee''s weekly cap is reached'
         END AS reason
-    FROM capped
-    WINDOW same_text AS (PARTITION BY studio_id, client_id, body ORDER BY turn ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
+    FROM fitted
+    WINDOW before AS (PARTITION BY studio_id, client_id ORDER BY turn ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING),
+        same_text AS (PARTITION BY studio_id, client_id, body ORDER BY turn ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
 ) AS judged
 WHERE reason IS NOT NULL

@@ -1,5 +1,6 @@
-{% from 'coaching/fragments/candidates.sql' import candidates, plain_matches, rules_of_type %}
-{% from 'coaching/fragments/episodes.sql' import latest_episode %}
+{% from 'coaching/fragments/candidates.sql' import candidates, judged, rules_of_type %}
+{% from 'coaching/fragments/episodes.sql' import action, latest_episode %}
+{% from 'coaching/fragments/lookups.sql' import among %}
 {% from 'coaching/fragments/trainees.sql' import trainee_of %}
 {% from 'coaching/messages/objections.sql' import objection %}
 {% from 'coaching/messages/timing.sql' import end_of_surge, is_begun, next_slot, now, shelf_life, surge_can_hold, surge_note %}
@@ -27,7 +28,21 @@ asked AS MATERIALIZED (SELECT DISTINCT studio_id, client_id, NULL::text AS subje
 
 {{ candidates(trigger, 'trainees', 'asked', injected=injected) }},
 
-{{ plain_matches(trigger, with_findings=true) }},
+-- What it still matches.
+matches AS MATERIALIZED (
+    SELECT studio_id, type, entity, block, anchor, evidence, metadata, once, cooldown, raise_gate_if_any
+    FROM (
+        {{ judged(trigger) }}
+    ) AS judged
+    WHERE failed_gate IS NULL
+),
+
+-- The matches that begin an episode at the next sweep, which will write a message of its own.
+beginning AS (
+    SELECT hit.* FROM matches AS hit
+    LEFT JOIN {{ latest_episode('hit') }} AS latest ON TRUE
+    WHERE {{ action(trigger, 'hit', 'latest') }} = 'start'
+),
 {% else %}
 {{ rules_of_type('trainees', injected) }},
 {% endif %}
@@ -44,9 +59,6 @@ situated AS MATERIALIZED (
         CASE WHEN message.of_block THEN (
             SELECT jsonb_object_agg(block || ' ' || studio_id, message_body) FROM enabled_rules
         ) ->> (message.block || ' ' || message.studio_id) ELSE message.template END AS template,
-        {% if trigger.swept %}
-        max(message.episode) OVER (PARTITION BY message.studio_id, message.entity, message.block) AS newest_episode,
-        {% endif %}
         hold.until > {{ now() }} AS in_surge,
         ahead.until AS behind_until,
         greatest({{ now() }}, message.send_after, hold.until, ahead.until) AS earliest
@@ -104,7 +116,10 @@ vetted AS MATERIALIZED (
             WHEN message.missing THEN NULL
             WHEN message.of_block AND message.template IS NULL THEN 'the settings no longer send it'
             {% if trigger.swept %}
-            WHEN message.recheck AND greatest(latest.episode, message.newest_episode) > message.episode THEN 'a later episode has begun'
+            WHEN message.recheck AND (
+                latest.episode > message.episode
+                OR (latest.resolved_at IS NOT NULL AND {{ among('message', ['studio_id', 'entity', 'block'], 'beginning') }})
+            ) THEN 'a later episode has begun'
             WHEN message.recheck AND latest.client_id <> message.client_id THEN 'its subject has moved to another trainee'
             {% endif %}
             WHEN message.text !~ '\S' THEN 'the text is empty'
@@ -115,7 +130,7 @@ vetted AS MATERIALIZED (
     {% endif %}
     CROSS JOIN LATERAL (
         SELECT {{ objection(trigger, 'message', 'NOT message.missing', 'message.active', matched=trigger.swept, message=true) }} AS reason
-        OFFSET 0
+        LIMIT 1
     ) AS objection
     -- Its 48 hours count from the first moment at which today's policy lets it leave.
     CROSS JOIN LATERAL (
@@ -123,7 +138,7 @@ vetted AS MATERIALIZED (
             WHEN message.begun OR message.missing OR (message.slot <= {{ now() }} AND message.expires_at > {{ now() }}) THEN message.expires_at
             ELSE {{ shelf_life() }} + {{ next_slot(code('(message.expires_at - %s)') % shelf_life(), 'message.studio_id', 'message.zone', 'message.prompt_until') }}
         END AS at
-        OFFSET 0
+        LIMIT 1
     ) AS expiry
 )
 

@@ -21,15 +21,15 @@ SET settings = CASE WHEN {{ bind.merging }}::boolean THEN stored.settings ELSE '
 UPDATE spotter_private.outbox AS message
 SET send_after = chosen.slot, expires_at = {{ expiry_after_waiting('message', 'chosen.slot') }}
 FROM (
-    SELECT found.studio_id, found.place,
-        {{ next_slot(code('greatest(%s, found.created_at, found.held_until)') % now(), 'found.studio_id', 'trainee.zone', 'found.prompt_until') }} AS slot
+    SELECT waiting.studio_id, waiting.place,
+        {{ next_slot(code('greatest(%s, waiting.created_at, waiting.held_until)') % now(), 'waiting.studio_id', 'trainee.zone', 'waiting.prompt_until') }} AS slot
     FROM (
         SELECT own.* FROM spotter_private.outbox AS own
         WHERE own.finished_at IS NULL AND own.send_after > {{ now() }} AND NOT {{ is_begun('own') }}
             AND ('' = ANY({{ bind.studio_ids }}::text[]) OR own.studio_id = ANY({{ bind.studio_ids }}::text[]))
         FOR NO KEY UPDATE SKIP LOCKED
-    ) AS found,
-        {{ trainee_of('found') }} AS trainee
+    ) AS waiting,
+        {{ trainee_of('waiting') }} AS trainee
     OFFSET 0
 ) AS chosen
 WHERE message.studio_id = chosen.studio_id AND message.place = chosen.place AND message.send_after <> chosen.slot

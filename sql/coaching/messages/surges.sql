@@ -54,15 +54,15 @@ WITH held AS (
     SET held_until = {{ end_of_surge() }}, send_after = chosen.slot, note = {{ surge_note() }},
         expires_at = greatest(message.expires_at, {{ expiry_after_waiting('message', 'chosen.slot') }})
     FROM (
-        SELECT found.studio_id, found.place,
-            {{ next_slot(end_of_surge(), 'found.studio_id', "coalesce(trainee.zone, 'UTC')", 'NULL') }} AS slot
+        SELECT waiting.studio_id, waiting.place,
+            {{ next_slot(end_of_surge(), 'waiting.studio_id', "coalesce(trainee.zone, 'UTC')", 'NULL') }} AS slot
         FROM (
             SELECT own.* FROM spotter_private.outbox AS own
             WHERE own.studio_id = ANY({{ bind.studio_ids }}::text[]) AND own.type = {{ bind.type }}
                 AND own.finished_at IS NULL AND {{ surge_can_hold('own') }}
             FOR NO KEY UPDATE SKIP LOCKED
-        ) AS found
-        LEFT JOIN {{ trainee_of('found') }} AS trainee ON TRUE
+        ) AS waiting
+        LEFT JOIN {{ trainee_of('waiting') }} AS trainee ON TRUE
         OFFSET 0
     ) AS chosen
     WHERE message.studio_id = chosen.studio_id AND message.place = chosen.place

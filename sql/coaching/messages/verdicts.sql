@@ -44,3 +44,12 @@ FROM (
     ) AS own
 ) AS message
 WHERE episode = latest AND finished_at IS NOT NULL
+
+-- name: unsent
+-- The messages that are waiting, and those dropped since some time, counted by reason. A hold ends at the earliest of its times.
+SELECT
+    CASE status WHEN 'pending' THEN 'held' ELSE status END AS fate, note AS reason, count(*) AS messages,
+    CASE status WHEN 'pending' THEN to_char(min(send_after) AT TIME ZONE 'UTC', 'FMDD FMMonth "at" HH24:MI "UTC"') END AS until
+FROM spotter_private.outbox
+WHERE (status = 'pending' AND send_after > {{ now() }}) OR (status = 'dropped' AND finished_at >= {{ bind.since }}::timestamptz)
+GROUP BY status, note

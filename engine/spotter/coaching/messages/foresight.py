@@ -1,5 +1,6 @@
 """What would become of new messages if delivery were immediate, by delivery's own last check."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from spotter.coaching.messages.verdicts import Asked, Draft, Judge, Unsaved, Ver
 from spotter.coaching.tally import Tallies
 from spotter.coaching.transaction import Transaction
 from spotter.db.connection import describe
+
+log = logging.getLogger("spotter.messages")
 
 Trainee = tuple[str, str]
 
@@ -60,6 +63,8 @@ def foresee(
         trainees = {_trainee(each.draft) for each in pending if each.draft and each.type in swept}
         rivals = _pending(tx, trainees, swept, only_due=True)
     verdicts = judge.verdicts([*(each for each in rivals if each[:2] not in new), *pending])
+    for cause in {describe(error) for own in judge.errors.values() for error in own.values()}:
+        log.warning("some messages could not be checked: %s", cause)
     return Foreseen(
         [*(v for v in verdicts if (v.studio_id, v.place) in new), *_unchecked(drafts, judge)],
         [v for v in verdicts if (v.studio_id, v.place) not in new],
@@ -98,8 +103,8 @@ def _unchecked(drafts: Sequence[Draft], judge: Judge) -> Iterator[Verdict]:
     for draft in drafts:
         if draft["status"] == "dropped":
             fate = "dropped", draft["note"]
-        elif error := judge.errors[draft["type"]].get(draft["studio_id"]):
-            fate = "held", f"its last check fails: {describe(error)}"
+        elif draft["studio_id"] in judge.errors[draft["type"]]:
+            fate = "held", "its last check fails"
         else:
             continue
         described = {name: draft[name] for name in ("client_id", "entity", "block", "body")}

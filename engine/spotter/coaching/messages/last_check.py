@@ -1,9 +1,12 @@
 """The last check of due messages, with what it decides written down."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
+from spotter.coaching.fates import Fate, Fates
 from spotter.coaching.held_up import HeldUp
 from spotter.coaching.messages.verdicts import Asked, Judge, Verdict
 from spotter.coaching.tally import Tallies
@@ -28,6 +31,12 @@ def last_check(
             postpone = tx.query("coaching/messages/verdicts#postpone")
             postpone.run(studio_id=studio, places=places[type, studio], error=error)
     return [each for each in verdicts if each.fate == "send"], tallies
+
+
+def unsent(tx: Transaction, since: datetime) -> Fates:
+    """What the last check is holding, and what it has dropped since then."""
+    rows = tx.query("coaching/messages/verdicts#unsent").rows(since=since)
+    return Fates(Counter({Fate(row.fate, row.reason, row.until): row.messages for row in rows}))
 
 
 def _changes(verdict: Verdict) -> dict[str, Any]:
