@@ -27,7 +27,7 @@ class World:
     def __init__(self, platform, seed):
         self.platform, self.spotter, self.conn = platform, platform.spotter, platform.conn
         self.dice, self.now = random.Random(seed), START
-        self.policies, self.mutes, self.zones, self.tries = {}, [], {}, []
+        self.policies, self.mutes, self.zones, self.tries = {}, {}, {}, []
         self.serial = itertools.count()
         platform.set_clock(START)
         for studio, zone in STUDIOS.items():
@@ -100,7 +100,8 @@ class World:
         until, opt_out = self.now + timedelta(hours=self.pick(3, 30)), self.pick(True, False)
         types = self.pick(None, [self.pick(*SWEPT)])
         self.spotter.mute_client(self.conn, *trainee, until, types, opt_out)
-        self.mutes.append((trainee, until, types or [*SWEPT, *(EVENTS if opt_out else ())]))
+        kind = trainee, str(types), opt_out  # A mute replaces one of its kind.
+        self.mutes[kind] = trainee, until, types or [*SWEPT, *(EVENTS if opt_out else ())]
 
     def move_clock(self, by):
         self.now += by
@@ -141,7 +142,7 @@ class World:
             reply=type == "FORM_FILLED" and step < 2 and self.now - row["created_at"] <= REPLY_TIME,
             muted=any(
                 who == trainee and self.now < until and type in types
-                for who, until, types in self.mutes
+                for who, until, types in self.mutes.values()
             ),
             local=self.now.astimezone(self.zones[trainee]),
             policy=rules.DEFAULT_POLICY | self.policies.get(None, {}) | self.policies[trainee[0]],
