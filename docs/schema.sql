@@ -836,6 +836,11 @@ CREATE TABLE spotter_private.scheduler_seen (
     CONSTRAINT scheduler_seen_only_row_check CHECK (only_row)
 );
 
+CREATE TABLE spotter_private.slow_studios (
+    studio_id text NOT NULL,
+    until timestamp with time zone NOT NULL
+);
+
 ALTER TABLE spotter_private.sweeps ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
     SEQUENCE NAME spotter_private.sweeps_id_seq
     START WITH 1
@@ -1165,6 +1170,9 @@ ALTER TABLE ONLY spotter_private.runs
 
 ALTER TABLE ONLY spotter_private.scheduler_seen
     ADD CONSTRAINT scheduler_seen_pkey PRIMARY KEY (only_row);
+
+ALTER TABLE ONLY spotter_private.slow_studios
+    ADD CONSTRAINT slow_studios_pkey PRIMARY KEY (studio_id);
 
 ALTER TABLE ONLY spotter_private.sweeps
     ADD CONSTRAINT sweeps_pkey PRIMARY KEY (id);

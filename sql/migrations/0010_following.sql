@@ -13,6 +13,9 @@ CREATE TABLE spotter_private.notes (
 ALTER TABLE spotter_private.notes REPLICA IDENTITY FULL;
 CREATE INDEX notes_due ON spotter_private.notes (studio_id, due_at);
 
+-- Studios whose notes are slow to sweep, and so are taken apart from the others' until then.
+CREATE TABLE spotter_private.slow_studios (studio_id text PRIMARY KEY, until timestamptz NOT NULL);
+
 -- Calls that were waiting as events or tasks become notes.
 WITH waiting AS (
     DELETE FROM spotter_private.queue WHERE kind_id IN (

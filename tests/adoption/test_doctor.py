@@ -159,7 +159,8 @@ def test_neglected_work_is_found(platform, dsn):
     platform.conn.execute("""
         INSERT INTO spotter_private.scheduler_seen DEFAULT VALUES;
         SELECT spotter.enqueue('core', 'sweep', '{}', delay => interval '1 hour');
-        SELECT spotter.client_changed('s1', 'c1');
+        SELECT spotter.form_sent('s1', 'a1'), spotter.client_changed('s1', 'c1');
+        UPDATE spotter_private.notes SET due_at = spotter.now();
     """)
     assert [
         (found.level, found.message)
@@ -170,6 +171,7 @@ def test_neglected_work_is_found(platform, dsn):
         ("fault", "the last whole sweep was 3 hours ago"),
         ("fault", "1 task of core:sweep queued, the oldest due for 2 hours"),
         ("fault", "1 event waiting for a worker"),
+        ("fault", "1 change noted, and waiting for a worker"),
         ("fault", "1 message due and unsent, the oldest for 3 hours"),
     ]
 

@@ -17,6 +17,10 @@ NOTE_ALL = "SELECT spotter.client_changed(studio_id, id) FROM spotter_source.cli
 BROKEN = """SELECT c.*, c.client_id AS entity, c.created_at AS anchor,
     (1 / (c.first_name <> 'Poison')::int)::text AS failed_gate,
     '{}'::jsonb AS evidence, '{}'::jsonb AS metadata FROM candidates AS c"""
+GATED = """SELECT c.*, c.client_id AS entity, c.created_at AS anchor,
+    CASE c.studio_id WHEN 'gym1' THEN pg_advisory_xact_lock_shared(1)::text ELSE '' END
+        AS failed_gate,
+    '{}'::jsonb AS evidence, '{}'::jsonb AS metadata FROM candidates AS c"""
 
 
 def notes(platform):
@@ -83,6 +87,43 @@ def test_a_note_outlasts_a_failing_matcher_and_a_locked_table(platform, dsn, tmp
     platform.change("clients", "c1", "gym1", last_seen_at=ahead(3651))
     platform.drain(ahead(3651))
     assert (platform.open_keys(), notes(platform)) == (["INACTIVE:c2", "INACTIVE:c3"], 0)
+
+
+def test_a_note_outlasts_a_coachs_hold_on_the_item(platform, dsn):
+    platform.crowd(1)
+    platform.sweep()
+    with psycopg.connect(dsn) as coach:
+        platform.spotter.reassign_item(coach, "s1", platform.items()[0]["id"], ["other"])
+        platform.change("clients", "c1", last_seen_at=ahead(3650))
+        platform.conn.execute(NOTE_ALL)
+        platform.drain()
+    platform.drain(ahead(3650))
+    assert platform.open_keys() == []
+
+
+def test_a_note_that_keeps_failing_is_tried_ever_less_often(platform, tmp_path):
+    platform.override(tmp_path, matchers__milestone=BROKEN)
+    platform.add("clients", "c1", first_name="Poison")
+    platform.conn.execute(NOTE_ALL)
+    now, waits = datetime.now(UTC) + timedelta(seconds=100), []
+    for _ in range(3):
+        platform.drain(now)
+        (due_at,) = platform.conn.execute("SELECT due_at FROM spotter_private.notes").fetchone()
+        waits.append((due_at - now).total_seconds())
+        now = due_at
+    assert waits == pytest.approx([50, 75, 112], abs=3)
+
+
+def test_a_slow_studio_holds_up_no_other_studios_notes(platform, dsn, tmp_path, cli):
+    platform.override(tmp_path, matchers__milestone=GATED)
+    platform.crowd(4, studios=2)
+    with psycopg.connect(dsn) as gate:
+        gate.execute("SELECT pg_advisory_xact_lock(1)")
+        cli.start("worker", env={"SPOTTER_LOCK_TIMEOUT": "60"})
+        for slow, quick in (("c1", "c2"), ("c3", "c4")):
+            platform.conn.execute(f"{NOTE_ALL} WHERE id IN ('{slow}', '{quick}')")
+            eventually(lambda quick=quick: f"INACTIVE:{quick}" in platform.open_keys(), 15)
+    eventually(lambda: len(platform.open_keys()) == 4)
 
 
 def test_an_unknown_trainee_is_passed_over_and_a_null_is_refused(platform):

@@ -118,6 +118,37 @@ def test_what_needs_nothing_is_no_suspect(platform):
     assert suspects(platform, ahead(1)) == {"INACTIVE": ["c4"], "owners": ["c6"], "snoozes": ["c2"]}
 
 
+def test_an_anchor_that_was_only_rounded_makes_no_suspect(platform):
+    platform.crowd(1)
+    platform.sweep()
+    platform.change("clients", "c1", last_seen_at=ago(10, milliseconds=400))
+    assert suspects(platform) == {}
+
+
+def test_each_item_of_a_flow_follows_the_anchor_and_then_rests(platform):
+    platform.add("clients", "c1")
+    platform.add("subscriptions", "sub", ends_at=ahead(3))
+    rest = {"id": "rest", "type": "wait", "value": 1}
+    tasks = [{"id": id, "type": "task"} for id in ("first", "second")]
+    platform.configure("PLAN_EXPIRING", flow={"nodes": [tasks[0], rest, tasks[1]]})
+    platform.sweep()
+    platform.change("subscriptions", "sub", ends_at=ahead(6))
+    platform.sweep(ahead(hours=1))
+    platform.drain(ahead(1))
+    platform.sweep(ahead(1))
+    assert [item["evidence"]["endsOn"] for item in platform.items()] == ["2026-06-16"] * 2
+    assert suspects(platform, ahead(1)) == {}
+
+
+def test_a_matcher_that_compares_trainees_does_so_block_by_block(platform, tmp_path):
+    platform.override(tmp_path, matchers__inactive=LEAST_ACTIVE.replace("> 1", "> 2"))
+    for days in (10, 20, 30):
+        platform.add("clients", f"c{days}", last_seen_at=ago(days))
+    platform.configure("INACTIVE", tasks=[{"thresholdValue": 7}, {"thresholdValue": 14}])
+    assert platform.sweep().total.raised == 4
+    assert suspects(platform) == {}
+
+
 def test_a_studio_with_no_suspect_is_never_locked(platform, dsn):
     platform.crowd(2, studios=2)
     platform.sweep()

@@ -29,7 +29,7 @@ from spotter.coaching.library import Library
 from spotter.coaching.limits import Timeouts
 from spotter.coaching.lookout import end_blockers
 from spotter.coaching.source_locks import SourceLocked
-from spotter.coaching.sweep.notes import follow_changes, noted_studios
+from spotter.coaching.sweep.notes import QUICK, SLOW, Lane
 from spotter.coaching.sweep.replica import check_replica
 from spotter.coaching.sweep.run import Sweep, SweepOptions
 from spotter.coaching.tally import Tallies, Tally
@@ -103,7 +103,10 @@ def coaching_bundle(options: CoachingOptions) -> Bundle:
                 at_startup=True,
                 probe=work.sweep_is_due if sweeps_often else None,
             ),
-            endless("follow_changes", work.follow_changes, probe=work.notes_are_due),
+            *(
+                endless(name, partial(work.follow, lane), probe=lane.is_due)
+                for name, lane in (("follow_changes", QUICK), ("follow_slow_changes", SLOW))
+            ),
             endless("check_scheduled_forms", work.check_scheduled_forms, at_startup=True),
             endless("advance_flows", work.advance_flows, probe=work.runs_are_due),
             endless("wake_items", work.wake_items, probe=work.snoozes_are_due),
@@ -183,12 +186,9 @@ class _Work:
         _fail_on(report)
         return report.as_json() | ({"triggers": {}} if report.quiet else {})
 
-    def notes_are_due(self, conn: Connection, now: datetime | None) -> bool:
-        return bool(noted_studios(conn, now))
-
-    def follow_changes(self, task: SystemTaskRun) -> Any:
+    def follow(self, lane: Lane, task: SystemTaskRun) -> Any:
         total = Tally()
-        for tallies in follow_changes(self._database(task), task.stopping.wait):
+        for tallies in lane.follow(self._database(task), task.stopping.wait):
             total.add(tallies.total)
             _log_lasting(tallies)
         return total.counts()

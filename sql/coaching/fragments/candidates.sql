@@ -114,12 +114,12 @@ candidates AS NOT MATERIALIZED (
 )
 {%- endmacro %}
 
-{# The matcher as written. One that compares trainees is given a studio at a time. #}
+{# The matcher as written. One that compares trainees is given one studio and block at a time. #}
 {% macro matcher_rows(trigger) %}
 {% if compares_trainees(trigger) %}
-SELECT within.* FROM (SELECT DISTINCT studio_id FROM rules) AS one,
+SELECT within.* FROM rules AS one,
     LATERAL (
-        WITH candidates AS (SELECT * FROM candidates WHERE studio_id = one.studio_id)
+        WITH candidates AS (SELECT * FROM candidates WHERE studio_id = one.studio_id AND block = one.block)
 
         SELECT * FROM (
             {{ matcher(trigger) }}

@@ -64,6 +64,11 @@ LATERAL (
 {# Rounding a column must not start a new lapse. #}
 {% macro is_later(anchor, than) %}{{ code(anchor) }} > {{ code(than) }} + interval '1 second'{% endmacro %}
 
+{# Whether a live item must be described afresh: the anchor has passed its latest, or left the one that it describes. #}
+{% macro has_moved(anchor, latest, described) %}
+({{ is_later(anchor, latest) }} OR {{ is_later(anchor, described) }} OR {{ is_later(described, anchor) }})
+{%- endmacro %}
+
 {# When the cooldown that began with a row's latest episode ends. #}
 {% macro cooldown_end(row, latest) %}
 {% set r, l = code(row), code(latest) %}

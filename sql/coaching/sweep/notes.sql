@@ -2,7 +2,7 @@
 {% set now %}greatest(clock_timestamp(), {{ bind.now }}::timestamptz){% endset %}
 
 -- name: studios
--- The free studios that have a note which is due, the longest waiting first. It reads one index entry for each.
+-- The free studios, `slow` or not, that have a note which is due, the longest waiting first. It reads one index entry for each.
 WITH RECURSIVE noted AS (
     (SELECT studio_id, due_at FROM spotter_private.notes ORDER BY studio_id, due_at LIMIT 1)
     UNION ALL
@@ -14,7 +14,12 @@ WITH RECURSIVE noted AS (
 )
 
 SELECT spotter_private.try_lock_studios(ARRAY(
-    SELECT studio_id FROM noted WHERE due_at <= {{ now }} ORDER BY due_at LIMIT {{ bind.limit }}::int
+    SELECT studio_id FROM noted
+    WHERE due_at <= {{ now }} AND {{ bind.slow }}::boolean = EXISTS (
+        SELECT FROM spotter_private.slow_studios AS slow WHERE slow.studio_id = noted.studio_id AND slow.until > clock_timestamp()
+    )
+    ORDER BY due_at
+    LIMIT {{ bind.limit }}::int
 ))
 
 -- name: take
@@ -51,6 +56,13 @@ FROM taken
 GROUP BY studio_id
 
 -- name: put_back
--- Notes some trainees again, after a failure. Their events have gone out already.
+-- Notes some trainees again, after a failure. They wait half as long as they have waited, within bounds.
 INSERT INTO spotter_private.notes (studio_id, client_id, noted_at, due_at)
-SELECT {{ bind.studio_id }}, unnest({{ bind.client_ids }}::text[]), {{ bind.noted_at }}, {{ now }} + make_interval(secs => {{ bind.seconds }})
+SELECT
+    {{ bind.studio_id }}, unnest({{ bind.client_ids }}::text[]), {{ bind.noted_at }},
+    {{ now }} + least(greatest(({{ now }} - {{ bind.noted_at }}) / 2, interval '2 seconds'), interval '10 minutes')
+
+-- name: set_aside
+-- Leaves a studio to the slow lane for a while.
+INSERT INTO spotter_private.slow_studios (studio_id, until) VALUES ({{ bind.studio_id }}, clock_timestamp() + interval '10 minutes')
+ON CONFLICT (studio_id) DO UPDATE SET until = excluded.until

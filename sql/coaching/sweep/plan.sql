@@ -3,7 +3,7 @@ What one trigger would change, as read-only CTEs. `apply.sql` adds the writes, a
 reads them as they are.
 #}
 {% from 'coaching/fragments/candidates.sql' import candidates, is_judged, judged, still_matches %}
-{% from 'coaching/fragments/episodes.sql' import action, block_suffix, entity_key, has_history, is_later, latest_episode, run_of %}
+{% from 'coaching/fragments/episodes.sql' import action, block_suffix, entity_key, has_history, has_moved, is_later, latest_episode, run_of %}
 {% from 'coaching/fragments/lookups.sql' import among, one_row %}
 {% from 'coaching/fragments/selection.sql' import live_rows, selected_studios %}
 {% from 'coaching/messages/objections.sql' import beyond_the_rule %}
@@ -52,6 +52,13 @@ live AS MATERIALIZED (
     FROM {{ live_rows('studios' if compares_trainees(trigger) else selection, 'items', bind.type) }} AS item
 ),
 
+-- What they describe. A flow may have several items for an entity, and then all must agree.
+described AS MATERIALIZED (
+    SELECT studio_id, entity, block, min(client_id) AS client_id, min(anchor) AS anchor FROM live
+    GROUP BY studio_id, entity, block
+    HAVING min(client_id) = max(client_id) AND min(anchor) = max(anchor)
+),
+
 {% endif %}
 -- The matcher's rows that matter: its matches, and what it says of each live item.
 verdicts AS MATERIALIZED (
@@ -66,7 +73,7 @@ verdicts AS MATERIALIZED (
         {% if trigger.repeats %}
         -- Most matches already have their live item, and nothing more is worked out for those.
         CASE
-            WHEN NOT {{ among('judged', ['studio_id', 'entity', 'block', 'client_id', 'anchor'], 'live') }}
+            WHEN NOT {{ among('judged', ['studio_id', 'entity', 'block', 'client_id', 'anchor'], 'described') }}
                 THEN {{ findings(trigger, speaks) }}
         END AS findings,
         {% else %}
@@ -185,11 +192,8 @@ following AS MATERIALIZED (
         item.imported AND item.described_anchor IS NULL AS guessed
     FROM decided AS hit,
         {{ items_of_episode('past.resolved_at IS NULL') }} AS item,
-        coalesce(item.described_anchor, item.anchor) AS described
-    WHERE hit.ongoing AND (
-        hit.client_id <> item.client_id OR {{ is_later('hit.anchor', 'item.anchor') }}
-        OR {{ is_later('hit.anchor', 'described') }} OR {{ is_later('described', 'hit.anchor') }}
-    )
+        coalesce(item.described_anchor, item.anchor) AS told
+    WHERE hit.ongoing AND (hit.client_id <> item.client_id OR {{ has_moved('hit.anchor', 'item.anchor', 'told') }})
 ),
 
 -- Live items whose rule is on and no longer matches, each with the reason.

@@ -1,5 +1,5 @@
 {% from 'coaching/fragments/candidates.sql' import by_its_rule %}
-{% from 'coaching/fragments/episodes.sql' import action, has_history, is_later, latest_episode %}
+{% from 'coaching/fragments/episodes.sql' import action, has_history, has_moved, is_later, latest_episode %}
 {% from 'coaching/fragments/owners.sql' import owners %}
 {% from 'coaching/fragments/selection.sql' import live_rows, selected_studios %}
 {% from 'coaching/fragments/trainees.sql' import is_unnoted, studios_with_calendar %}
@@ -19,7 +19,7 @@ CROSS JOIN LATERAL (
     -- Each match beside its live item. Either may have none.
     paired AS MATERIALIZED (
         SELECT
-            item.id, hit.repeats IS NOT NULL AS matched, hit.repeats, hit.anchor,
+            item.id, hit.repeats IS NOT NULL AS matched, hit.repeats, hit.anchor, item.anchor AS latest_anchor,
             coalesce(item.described_anchor, item.anchor) AS described_anchor, item.kept_open, item.snoozed_until,
             block, hit.once, hit.cooldown, hit.raise_gate_if_any, type, client_id, entity, hit.primary_coach_id, hit.other_coach_ids,
             item.assignee_mode, item.assignee_coach_ids, item.pinned_coach_ids, item.owner_ids
@@ -65,7 +65,7 @@ CROSS JOIN LATERAL (
         -- A live item whose anchor has moved, or whose rule is on and no longer matches.
         SELECT item.type, item.client_id FROM paired AS item
         WHERE item.id IS NOT NULL AND CASE
-            WHEN item.matched THEN item.repeats AND (item.anchor = item.described_anchor) IS NOT TRUE
+            WHEN item.matched THEN item.repeats AND {{ has_moved('item.anchor', 'item.latest_anchor', 'item.described_anchor') }} IS NOT FALSE
             WHEN item.type = ANY({{ bind.repeating_types }}::text[]) AND {{ is_closable('item') }}
                 THEN {{ by_its_rule('item', 'enabled_rules', ['type']) }}
                     AND NOT {{ by_its_rule('item', '(SELECT * FROM paired WHERE matched)', ['type'], ['client_id', 'entity']) }}

@@ -67,6 +67,14 @@ FROM (
 ) AS due
 GROUP BY studio_id, client_id
 
+-- name: take_items
+-- Locks the selected trainees' live items. Returns the studios that have one which is not free.
+SELECT DISTINCT item.studio_id FROM {{ live_rows(selection, 'items') }} AS item
+WHERE NOT EXISTS (
+    SELECT FROM spotter_private.items AS free WHERE free.studio_id = item.studio_id AND free.id = item.id
+    FOR NO KEY UPDATE SKIP LOCKED
+)
+
 -- name: wake_items
 -- Opens the snoozed items whose time has come.
 WITH rested AS MATERIALIZED (

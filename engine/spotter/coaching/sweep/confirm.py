@@ -23,7 +23,7 @@ from spotter.coaching.sweep.steps import (
     studios_in,
 )
 from spotter.coaching.tally import Tallies, Tally
-from spotter.coaching.transaction import Transaction
+from spotter.coaching.transaction import StudioBusy, Transaction
 
 
 def sweep_held(
@@ -35,7 +35,14 @@ def sweep_held(
     """Screens and confirms under the studios' locks, so no sweep can undo it with older data."""
     assert set(selection.studio_ids) <= set(tx.studios)
     screened = screen(tx, selection, steps_for(tx.library, types), types, enabled)
-    return Confirm(tx, screened.work(selection), types).run(enabled)
+    if not (work := screened.work(selection)):
+        return Tallies()
+    # The confirm would pass over an item that a coach is changing, and the caller must come back.
+    take = tx.query("coaching/sweep/sweep#take_items", None, screened.whom(selection))
+    busy = {studio: StudioBusy(studio) for (studio,) in take.run(types=types)}
+    tallies = Confirm(tx, work, types).run(enabled)
+    tallies.record(None, (), busy)
+    return tallies
 
 
 @dataclass

@@ -34,6 +34,17 @@ class Screening:
         found = dict.fromkeys(self.suspects, selection) if one else as_work(self.suspects)
         return found | self.unscreened
 
+    def whom(self, selection: Selection) -> Selection:
+        """Everyone whom any step must look at."""
+        if self.unscreened or selection.kind == "trainee":
+            return selection
+        everyone: defaultdict[str, set[str]] = defaultdict(set)
+        for studio, client_ids in (
+            each for part in self.suspects.values() for each in part.items()
+        ):
+            everyone[studio].update(client_ids)
+        return Selection.trainees(everyone)
+
 
 def screen(
     tx: Transaction,
@@ -90,8 +101,10 @@ def _screen(
     wanted = [trigger for trigger in tx.library.swept if trigger.type in on]
     result.trouble = tx.objection(wanted)  # Takes all the locks at once.
     for trigger in wanted:
-        needs_more = selection.kind != "studios" and tx.library.compares_trainees(trigger)
-        if needs_more or tx.objection([trigger]):
+        if selection.kind != "studios" and tx.library.compares_trainees(trigger):
+            if not selection.details.get("from_client_id"):  # A studio's first slice does for all.
+                result.unscreened[trigger.type] = selection.only(on[trigger.type])
+        elif tx.objection([trigger]):
             result.unscreened[trigger.type] = selection.only(on[trigger.type])
         else:
             triggers.append(trigger)
