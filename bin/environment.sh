@@ -1,5 +1,8 @@
 # Sourced by the scripts beside it. `prepare EXTRA...` keeps .venv in step with pyproject.toml.
 venv="$root/.venv"
+# The tests start hundreds of processes, which would each compile the engine and its templates.
+unset PYTHONDONTWRITEBYTECODE
+export SPOTTER_TEMPLATE_CACHE="$venv/templates"
 
 install_extra() {
     local stamp="$venv/installed-$1"

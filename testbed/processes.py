@@ -14,7 +14,8 @@ class Cli:
         inherited = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith("SPOTTER_") or name == "SPOTTER_PG_BIN"
+            if not name.startswith("SPOTTER_")
+            or name in ("SPOTTER_PG_BIN", "SPOTTER_TEMPLATE_CACHE")
         }
         self.env = inherited | ({"SPOTTER_DSN": dsn} if dsn else {})
         self.children = []

@@ -114,7 +114,7 @@ def test_a_sweep_never_queues_for_a_table_and_comes_back_to_it(platform, dsn, tm
 
 def test_runs_and_messages_wait_for_a_table_without_holding_up_other_types(forms, dsn):
     forms.add("programs", updated_at=ago(30))
-    forms.configure("NO_WORKOUT", notify=True, notifyBody="Train")
+    forms.configure("NO_WORKOUT", notify=True, notifyBody="Train", messageOldLapses=True)
     forms.configure("TRAINING_PLAN_STALE", flow=WAITING)
     forms.configure("INACTIVE", notify=True, notifyBody="Hello")
     forms.sweep()
@@ -261,7 +261,7 @@ def test_the_metrics_show_a_failing_sweep_and_waiting_messages(platform, dsn):
 
     assert figures() == [0, 0, 0]
     platform.crowd(2, studios=2)
-    platform.configure("INACTIVE", "gym1", notify=True, notifyBody="Hi")
+    platform.configure("INACTIVE", "gym1", notify=True, notifyBody="Hi", messageOldLapses=True)
     platform.sweep()
     platform.set_clock(ahead(minutes=10))
     clean, failures, wait = figures()

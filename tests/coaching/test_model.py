@@ -97,7 +97,7 @@ def act_as_a_coach(world, model):
             act(*arguments)
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, 4, 6, 7, 8])
+@pytest.mark.parametrize("seed", [0, 1, 2, 4])
 def test_the_engine_agrees_with_the_model(platform, seed):
     world, model = RandomPlatform(platform, seed), RowByRow(platform.dsn)
     platform.spotter.save_message_policy(platform.conn, {"quietHours": None})

@@ -7,6 +7,7 @@ A long statement has a file of its own, and is named by its path: `coaching/swee
 ones share a file, each led by a line `-- name: cancel`, and are named `runtime/tasks#cancel`.
 """
 
+import os
 import re
 import traceback
 from collections.abc import Callable, Hashable, Iterable, Mapping
@@ -47,6 +48,7 @@ class Templates:
             keep_trailing_newline=True,
             auto_reload=False,
             cache_size=-1,
+            bytecode_cache=_bytecode_cache(),
         )
         del self._environment.filters["safe"]
         self._environment.globals.update(helpers, bind=_Parameters())
@@ -94,6 +96,14 @@ def named_queries(text: str) -> dict[str, str]:
         name: f"{imports}{query.rstrip()}\n"
         for name, query in zip(parts[::2], parts[1::2], strict=True)
     }
+
+
+def _bytecode_cache() -> jinja2.BytecodeCache | None:
+    """Spares each short-lived process a fifth of a second of compiling."""
+    if not (folder := os.environ.get("SPOTTER_TEMPLATE_CACHE")):
+        return None
+    Path(folder).mkdir(mode=0o700, parents=True, exist_ok=True)
+    return jinja2.FileSystemBytecodeCache(folder)
 
 
 class _Environment(ImmutableSandboxedEnvironment):
