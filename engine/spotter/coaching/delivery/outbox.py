@@ -8,6 +8,8 @@ from time import monotonic
 from typing import Any
 from uuid import uuid4
 
+import orjson
+
 from spotter.coaching.limits import Timeouts
 from spotter.coaching.transaction import Database, Transaction
 from spotter.db.connection import Connection
@@ -60,7 +62,7 @@ class StudioOutbox:
             for each in outcomes
         ]
         [(locked,)] = self._sql("record").binary_rows(
-            conn, outcomes=dumps(rows), now=now, flush=flush
+            conn, outcomes=orjson.dumps(rows).decode(), now=now, flush=flush
         )
         return [outcomes[position] for position in locked]
 

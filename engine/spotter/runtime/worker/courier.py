@@ -32,11 +32,13 @@ _LONGEST_REST = 0.5
 _HEAD_START_IN_A_DRAIN = 1.0
 
 
-@dataclass
+@dataclass(eq=False)
 class _Line:
     claimer: Claimer
     news: threading.Event = field(default_factory=threading.Event)
     claiming: threading.Lock = field(default_factory=threading.Lock)
+    hungry: bool = True
+    """It may have more to claim, so it is woken as soon as there is room."""
 
 
 class Courier:
@@ -48,7 +50,7 @@ class Courier:
         self._lines = [_Line(claimer) for claimer in route.outbox.claimers]
         self._stopping = threading.Event()
         self._chore_waits = threading.Event()
-        self._held: set[Parcel] = set()
+        self._held: dict[Parcel, _Line] = {}
         self._resting: set[Outcome] = set()  # Requests for a rest that are not yet recorded.
         self._rested_at = self._renewed_at = self._claims_from = float("-inf")
         self._claims_void = threading.Lock()
@@ -117,6 +119,7 @@ class Courier:
 
     def _claim(self, line: _Line) -> bool:
         """True if something was due."""
+        line.hungry = True
         if not (self._may_start() and (room := self._slots.room())):
             return False
         asked_at, lease = monotonic(), self._options.lease
@@ -132,10 +135,12 @@ class Courier:
             raise PassingFault(f"cannot claim {self.route.name}: {describe(error)}") from error
         if parcels:
             start_by = min(monotonic() + _FRESH_FOR, parcels[0].leased_at + lease / 2)
-            self._held.update(parcels)
+            self._held |= dict.fromkeys(parcels, line)
             with self._claims_void:
                 self._slots.add(parcels, start_by if asked_at > self._rested_at else 0)
-        if parcels is not None:
+        if parcels is None:
+            line.hungry = False
+        else:
             line.news.set()
         return parcels is not None
 
@@ -152,10 +157,11 @@ class Courier:
                 self.records.add(self._slots.take_back(everything=True))
             self._resting.difference_update(outcomes)
         self._slots.free(outcomes)
-        self._held.difference_update([outcome.parcel for outcome in outcomes])
+        # What waited behind these may go now.
+        owners = {self._held.pop(outcome.parcel, None) for outcome in outcomes}
         if self._slots.room():
             for line in self._lines:
-                if not line.news.is_set():
+                if (line.hungry or line in owners) and not line.news.is_set():
                     line.news.set()
             if self._options.drain and self.is_empty():
                 self._wake()
