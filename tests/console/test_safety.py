@@ -98,9 +98,16 @@ def test_a_database_error_is_shown_only_to_the_platform(owner, operator, gym, tm
     matcher = """SELECT candidates.*, client_id AS entity, NULL::timestamptz AS anchor,
         (SELECT max(name)::int::text FROM {{ source('studios') }} AS s WHERE s.id = 's2')
         AS failed_gate, '{}'::jsonb AS evidence, '{}'::jsonb AS metadata FROM candidates"""
+    gym.configure("INACTIVE", notify=True, notifyBody="Hi")
+    gym.add("clients", "c7", last_seen_at=gym.now - timedelta(7.2))
+    gym.sweep(gym.now)
+    gym.conn.execute("""UPDATE spotter_private.outbox
+        SET status = 'dropped', finished_at = now(), note = '48 hours overdue: Rival'""")
     gym.override(tmp_path, matchers__inactive=matcher)
     assert "Rival" in operator.get(f"{S1}/trainees/c1").text
-    assert "Rival" not in owner.get(f"{S1}/trainees/c1").text
+    assert "overdue: Rival" in operator.get(f"{S1}/trainees/c7").text
+    shown = owner.get(f"{S1}/trainees/c7").text
+    assert "48 hours overdue" in shown and "Rival" not in shown
 
 
 def test_users_text_stays_text_on_every_page(site, platform):

@@ -84,10 +84,14 @@ class ReadingApi:
         *,
         limit: int | None = None,
         cursor: str | None = None,
+        causes: bool = True,
     ) -> Page:
-        """A trainee's items, messages, flow runs and mutes, with who did what, the newest first."""
+        """A trainee's items, messages, flow runs and mutes, with who did what, the newest first.
+
+        A note's error can quote any studio's rows, so `causes=False` leaves it out.
+        """
         with self._reading(conn) as tx:
-            return past.timeline(tx, str(studio_id), str(client_id), limit, cursor)
+            return past.timeline(tx, str(studio_id), str(client_id), limit, cursor, causes)
 
     def item_outcomes(
         self, conn: HostConnection, studio_id: str, *, days: int = 30, now: datetime | None = None

@@ -76,6 +76,12 @@ def without_errors(note: str | None, *, finished: bool) -> str | None:
     return note and note.partition(": ")[0] if finished or note in REMEDIES else None
 
 
+def hide_errors(rows: Iterable[dict[str, Any]]) -> None:
+    """In the notes of messages or of runs."""
+    for row in rows:
+        row["note"] = without_errors(row["note"], finished=row["finished_at"] is not None)
+
+
 def summary(fates: Iterable[Mapping[str, Any]]) -> str:
     """As in "3 to send, 5 held until 08:00"."""
     parts = (f"{f['count']:,} {Fate(f['fate'], f['reason'], f['until'])}" for f in fates)

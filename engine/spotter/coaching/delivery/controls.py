@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from spotter.coaching.fates import hide_errors
 from spotter.coaching.inbox.calls import call
 from spotter.coaching.inbox.listing import require_known_type
 from spotter.coaching.library.catalogue import canonical
@@ -30,14 +31,21 @@ class Messages:
         retrying: bool = False,
         limit: int | None = None,
         cursor: str | None = None,
+        causes: bool = True,
     ) -> Page:
-        """Rows of `spotter.messages`, the newest first. `retrying` ones have a failed attempt."""
+        """Rows of `spotter.messages`, the newest first. `retrying` ones have a failed attempt.
+
+        A note's error can quote any studio's rows, so `causes=False` leaves it out.
+        """
         status = None if status is None else str(status).lower()
         if status not in (None, *STATUSES):
             raise wrong_filter("status", f"must be one of {', '.join(STATUSES)}")
         chosen = (conn, "list", studio_id, type, client_id)
         fetch = partial(_on_chosen, *chosen, status=status, retrying=bool(retrying))
-        return _NEWEST_FIRST.page(fetch, limit, cursor)
+        page = _NEWEST_FIRST.page(fetch, limit, cursor)
+        if not causes:
+            hide_errors(page)
+        return page
 
     def cancel_messages(
         self,

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
+from spotter.coaching.fates import hide_errors, without_errors
 from spotter.coaching.inbox.calls import call
 from spotter.coaching.inbox.listing import require_known_type
 from spotter.coaching.library.catalogue import canonical
@@ -20,7 +21,12 @@ RUN_STATUSES = ("running", "completed", "cancelled")
 
 
 def timeline(
-    tx: Transaction, studio_id: str, client_id: str, limit: int | None, cursor: str | None
+    tx: Transaction,
+    studio_id: str,
+    client_id: str,
+    limit: int | None,
+    cursor: str | None,
+    causes: bool,
 ) -> Page:
     def fetch(**place: Any) -> list[Row]:
         query = tx.query("coaching/inbox/timeline")
@@ -31,6 +37,9 @@ def timeline(
     page = _NEWEST_FIRST.page(fetch, limit, cursor)
     for entry in page:
         del entry["step"], entry["id"]
+        if not causes and entry["kind"] in ("message", "flow"):
+            finished = entry["change"] not in ("pending", "started")
+            entry["note"] = without_errors(entry["note"], finished=finished)
     return page
 
 
@@ -43,8 +52,9 @@ def flow_runs(
     status: str | None = None,
     limit: int | None = None,
     cursor: str | None = None,
+    causes: bool = True,
 ) -> Page:
-    """Rows of `spotter.flow_runs`, each studio's newest first."""
+    """Rows of `spotter.flow_runs`, each studio's newest first. `causes` is as in `why`."""
     type, status = type and canonical(type), status and status.lower()
     if status not in (None, *RUN_STATUSES):
         raise wrong_filter("status", f"must be one of {', '.join(RUN_STATUSES)}")
@@ -52,6 +62,8 @@ def flow_runs(
     fetch = partial(call, conn, sql("coaching/flows/flows#list"), **chosen)
     page = Order(studio_id=str, id=int).page(fetch, limit, cursor)
     run(conn, require_known_type(type, page))
+    if not causes:
+        hide_errors(page)
     return page
 
 

@@ -6,9 +6,7 @@ from uuid import UUID
 from fastapi import Query
 from pydantic import Field
 
-from spotter.coaching.fates import without_errors
 from spotter.coaching.fields import Id
-from spotter.paging import Page
 from spotter.server.access import Access, StudioId, Who
 from spotter.server.api.routing import (
     OF_A_STUDIO,
@@ -23,7 +21,6 @@ from spotter.server.api.routing import (
     json_router,
 )
 from spotter.server.database import Api, Conn
-from spotter.server.tokens import Caller
 
 router = json_router(Access.STUDIO, "Messages", OF_A_STUDIO)
 operator_router = json_router(Access.PLATFORM, "Messages", OF_A_STUDIO)
@@ -94,8 +91,10 @@ def list_messages(
     status: Annotated[MessageStatus | None, _WITH_STATUS] = None,
 ) -> Any:
     """The newest first."""
-    page = spotter.messages(conn, studio, client_id=client_id, type=type, status=status, **place)
-    return _shown("messages", in_studio(page, spotter, conn, studio), who)
+    page = spotter.messages(
+        conn, studio, client_id=client_id, type=type, status=status, causes=who.is_platform, **place
+    )
+    return {"messages": in_studio(page, spotter, conn, studio), "next_cursor": page.next_cursor}
 
 
 @router.get("/flow-runs", response_model=FlowRunPage)
@@ -110,8 +109,10 @@ def list_flow_runs(
     status: Annotated[RunStatus | None, _WITH_STATUS] = None,
 ) -> Any:
     """The newest first."""
-    page = spotter.flow_runs(conn, studio, client_id=client_id, type=type, status=status, **place)
-    return _shown("flow_runs", in_studio(page, spotter, conn, studio), who)
+    page = spotter.flow_runs(
+        conn, studio, client_id=client_id, type=type, status=status, causes=who.is_platform, **place
+    )
+    return {"flow_runs": in_studio(page, spotter, conn, studio), "next_cursor": page.next_cursor}
 
 
 @router.post("/messages/cancel", response_model=Changed)
@@ -133,9 +134,3 @@ def release_messages(studio: StudioId, body: ChosenMessages, spotter: Api, conn:
     """Make due those that are held as part of a surge."""
     changed = spotter.release_messages(conn, studio, **dict(body))
     return {"changed": in_studio(changed, spotter, conn, studio)}
-
-
-def _shown(name: str, page: Page, who: Caller) -> dict[str, Any]:
-    for row in () if who.is_platform else page:
-        row["note"] = without_errors(row["note"], finished=row["finished_at"] is not None)
-    return {name: page, "next_cursor": page.next_cursor}

@@ -43,7 +43,9 @@ def trainee(
     spotter: Api,
     cursor: str | None = None,
 ) -> Response:
-    timeline = spotter.timeline(conn, studio_id, client_id, limit=2 * PAGE_SIZE, cursor=cursor)
+    timeline = spotter.timeline(
+        conn, studio_id, client_id, limit=2 * PAGE_SIZE, cursor=cursor, causes=screen.is_platform
+    )
     client, verdicts = None, []
     try:
         client = spotter.get_client(conn, studio_id, client_id)
