@@ -39,6 +39,16 @@ BEGIN
     RETURN set_config('spotter.action', jsonb_strip_nulls(jsonb_build_object('actor', actor, 'note', note))::text, TRUE);
 END $$;
 
+-- An argument that must be a JSON object. A null of either kind stands for an empty one.
+CREATE OR REPLACE FUNCTION spotter_private.given_object(argument text, given jsonb) RETURNS jsonb
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF jsonb_typeof(given) NOT IN ('object', 'null') THEN
+        PERFORM spotter_private.refuse(argument, format('must be a JSON object, not a JSON %s', jsonb_typeof(given)));
+    END IF;
+    RETURN coalesce(nullif(given, 'null'), '{}');
+END $$;
+
 -- Locks an item for a person's change.
 CREATE OR REPLACE FUNCTION spotter_private.item_for_update(studio_id text, id bigint, actor text, note text)
 RETURNS spotter_private.items
@@ -217,13 +227,21 @@ BEGIN
         RAISE invalid_parameter_value USING MESSAGE = 'an item needs a title';
     ELSIF priority IS NULL OR priority NOT BETWEEN 1 AND 3 THEN
         RAISE invalid_parameter_value USING MESSAGE = 'priority must be 1, 2 or 3';
+    ELSIF length(title) > 200 THEN
+        PERFORM spotter_private.refuse('title', 'is longer than 200 characters');
+    ELSIF length(detail) > 4000 THEN
+        PERFORM spotter_private.refuse('detail', 'is longer than 4000 characters');
+    ELSIF octet_length(metadata::text) > 65536 THEN
+        -- Each page of items carries it, and jsonb writes a number such as 1e308 out in full.
+        PERFORM spotter_private.refuse('metadata', 'is larger than 64 kB');
     END IF;
+    metadata := spotter_private.checked_data(spotter_private.given_object('metadata', metadata));
     INSERT INTO spotter_private.items (
         studio_id, client_id, type, title, detail, priority, metadata, created_at, kept_open,
         evidence, assignee_mode, assignee_coach_ids, pinned_coach_ids, owner_ids
     )
     VALUES (
-        studio_id, client_id, 'MANUAL', title, detail, priority, coalesce(metadata, '{}'), spotter.now(), TRUE,
+        studio_id, client_id, 'MANUAL', title, detail, priority, metadata, spotter.now(), TRUE,
         spotter_private.act_as(actor, note), 'RESPONSIBLE', '{}', nullif(coach_ids, '{}'),
         spotter_private.chosen_owners(studio_id, client_id, 'RESPONSIBLE', '{}', coach_ids)
     )

@@ -8,7 +8,7 @@ LANGUAGE plpgsql STABLE AS $$
 DECLARE
     event jsonb := jsonb_build_object(
         'studioId', studio_id, 'type', upper(btrim(type)), 'clientId', client_id, 'entity', entity,
-        'evidence', coalesce(nullif(evidence, 'null'), '{}'), 'metadata', coalesce(nullif(metadata, 'null'), '{}')
+        'evidence', spotter_private.given_object('evidence', evidence), 'metadata', spotter_private.given_object('metadata', metadata)
     );
     raiser text := (SELECT known.raised_by FROM spotter.types AS known WHERE known.type = event ->> 'type');
     argument record;
@@ -38,12 +38,6 @@ BEGIN
     ELSIF octet_length(entity || client_id) > 800 THEN
         PERFORM spotter_private.refuse('entity', 'is too long: with the trainee''s id, it may take 800 bytes');
     END IF;
-    FOR argument IN
-        SELECT name, jsonb_typeof(event -> name) AS kind FROM unnest('{evidence, metadata}'::text[]) AS name
-        WHERE jsonb_typeof(event -> name) <> 'object'
-    LOOP
-        PERFORM spotter_private.refuse(argument.name, format('must be a JSON object, not a JSON %s', argument.kind));
-    END LOOP;
     RETURN spotter_private.checked_data(event);
 END $$;
 

@@ -106,3 +106,17 @@ def test_one_coachs_id_is_not_read_letter_by_letter(three):
     assert three.act("reassign", KEY, "other")["owner_ids"] == ["other"]
     with pytest.raises(InvalidInput, match="metadata: Object of type datetime"):
         three.spotter.add_item(three.conn, "s1", "c1", "Call", metadata={"at": NOW})
+
+
+def test_a_manual_item_is_small_and_its_metadata_is_an_object(three):
+    add = "SELECT (spotter.add_item('s1', 'c1', %s, %s, metadata => %s::jsonb)).metadata"
+    assert three.conn.execute(add, ["Call", None, "null"]).fetchone() == ({},)
+    for wrong, cause in [
+        (["Call", None, '"{}"'], "metadata: must be a JSON object, not a JSON string"),
+        (["Call", None, '{"a": 1e70000}'], "metadata: is larger than 64 kB"),
+        (["Call", None, '{"a":' * 300 + "1" + "}" * 300], "nested more than 64 deep"),
+        (["x" * 201, None, None], "title: is longer than 200"),
+        (["Call", "x" * 4001, None], "detail: is longer than 4000"),
+    ]:
+        with pytest.raises(psycopg.DataError, match=cause):
+            three.conn.execute(add, wrong)

@@ -19,7 +19,7 @@ def test_pages_give_each_item_once_though_items_close_between_them(studio):
     }
 
 
-def test_each_change_is_recorded_with_the_tokens_subject(studio):
+def test_each_change_is_recorded_with_the_tokens_subject(studio, gyms):
     added = studio.post("/items", json={"clientId": "c1", "title": "Call", "metadata": {"a_b": 1}})
     assert (added.status_code, added.json()["metadata"]) == (201, {"a_b": 1})
     item = f"/items/{added.json()['id']}"
@@ -36,7 +36,11 @@ def test_each_change_is_recorded_with_the_tokens_subject(studio):
         ("closed", "coach", "Spoke"),
         ("reopened", "coach", None),
     ]
-    assert len(studio.post("/items/close", json={"clientId": "c1"}).json()["items"]) == 2
+    # A matcher or an earlier version may have stored any JSON.
+    gyms.conn.execute("UPDATE spotter_private.items SET metadata = 'null', evidence = '[1]'")
+    listed = studio.get("/items").json()["items"][0]
+    assert (listed["metadata"], listed["evidence"]) == ({}, {"value": [1]})
+    assert studio.post("/items/close", json={"clientId": "c1"}).json() == {"closed": 2}
 
 
 def test_an_id_may_hold_any_character(site, platform):

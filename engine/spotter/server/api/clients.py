@@ -15,6 +15,7 @@ from spotter.server.api.routing import (
     Given,
     GivenTime,
     OfType,
+    StoredObject,
     Time,
     json_router,
 )
@@ -32,7 +33,7 @@ class Verdict(Answer):
     entity: str | None
     key: str | None = Field(description="The `autoKey` of the item that it has or would get.")
     status: str | None = Field(description="That of its latest item or flow run.")
-    evidence: dict[str, Any] | None
+    evidence: StoredObject | None
     messages: list[MessageFate] = Field(description="Those of its episode.")
 
 

@@ -18,6 +18,7 @@ from spotter.server.api.routing import (
     OfType,
     Paged,
     Place,
+    StoredObject,
     Time,
     in_studio,
     json_router,
@@ -47,8 +48,8 @@ class Item(ItemSummary):
     priority: int = Field(description="From 1, the most urgent, to 3.")
     status: Status
     coach_id: str | None = Field(description="The first of `ownerIds`.")
-    evidence: dict[str, Any] = Field(description="The figures that the rule found.")
-    metadata: dict[str, Any] = Field(description="Ids and names to link to.")
+    evidence: StoredObject = Field(description="The figures that the rule found.")
+    metadata: StoredObject = Field(description="Ids and names to link to.")
     entity: str | None = Field(description="What it is about: the trainee, a video, a form.")
     block: int | None = Field(description="The `ordinal` of the block that raised it.")
     episode: int | None = Field(description="Which of the entity's lapses it is for.")
@@ -66,7 +67,7 @@ class ItemPage(Paged):
 
 
 class ClosedItems(Answer):
-    items: list[Item]
+    closed: int
 
 
 class ItemCounts(Answer):
@@ -97,7 +98,7 @@ class NewItem(Noted):
     detail: Body | None = None
     priority: Annotated[int, Field(ge=1, le=3), whole] = 2
     coach_ids: Ids = Field(default_factory=list, description="By default, the trainee's coaches.")
-    metadata: dict[str, Any] | None = None
+    metadata: dict[str, Any] | None = Field(None, description="At most 64 kB.")
 
 
 class Snooze(Noted):
@@ -157,7 +158,7 @@ def add_item(studio: StudioId, body: NewItem, who: Who, spotter: Api, conn: Conn
 def close_items(studio: StudioId, body: ItemsToClose, who: Who, spotter: Api, conn: Conn) -> Any:
     """Close the live items of a type, of a trainee, or of both."""
     closed = spotter.close_items(conn, studio, actor=who.actor, **dict(body))
-    return {"items": in_studio(closed, spotter, conn, studio)}
+    return {"closed": in_studio(len(closed), spotter, conn, studio)}
 
 
 @router.get("/{itemId}", response_model=Item)

@@ -54,6 +54,12 @@ def _written_out(value: Any) -> Any:
     return value
 
 
+def _as_object(value: Any) -> Any:
+    return value if isinstance(value, dict) else {} if value is None else {"value": value}
+
+
+StoredObject = Annotated[dict[str, Any], BeforeValidator(_as_object)]
+"""A matcher or an earlier version may have stored any JSON, and one row must not fail a page."""
 Time = Annotated[datetime, AfterValidator(lambda time: time.astimezone(UTC))]
 GivenTime = Annotated[AwareDatetime, Field(strict=False), BeforeValidator(_written_out)]
 SERIAL = r"^[0-9]{1,18}$"
