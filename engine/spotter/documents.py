@@ -43,7 +43,7 @@ class _Decoder(rapidjson.Decoder):
 _decode = _Decoder(parse_mode=rapidjson.PM_COMMENTS | rapidjson.PM_TRAILING_COMMAS)
 
 
-def read_json(file: BinaryIO, max_bytes: int = MAX_FILE_BYTES) -> Any:
+def read_json(file: BinaryIO, max_bytes: int = MAX_FILE_BYTES, max_values: int = MAX_VALUES) -> Any:
     """Parse JSON, which may have comments and trailing commas.
 
     Refuses what is too large, or what PostgreSQL could not store.
@@ -55,8 +55,8 @@ def read_json(file: BinaryIO, max_bytes: int = MAX_FILE_BYTES) -> Any:
     if not content or content.isspace():
         raise InvalidInput(f"{name} is empty")
     # Parsed, even the shortest value takes about a hundred bytes. Each follows one of these.
-    if sum(map(content.count, b"{[,")) > MAX_VALUES:
-        raise InvalidInput(f"{name} has more than {MAX_VALUES:,} values: split it")
+    if sum(map(content.count, b"{[,")) > max_values:
+        raise InvalidInput(f"{name} has more than {max_values:,} values: split it")
     try:
         text = content.decode(json.detect_encoding(content))
         document = _decode(text)

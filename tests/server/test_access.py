@@ -3,8 +3,10 @@
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, closing
 from datetime import timedelta
 
+import anyio
 import jwt
 import pytest
 from fastapi import APIRouter
@@ -12,6 +14,8 @@ from fastapi import APIRouter
 from spotter.db.connection import connect
 from spotter.server import app
 from spotter.server.access import Access, access_rules, guarded_router
+from spotter.server.database import Connections
+from spotter.server.failures import Failure
 from spotter.server.tokens import BadToken, Tokens
 from testbed.processes import wait_for_blocked
 from tests.support.dumps import all_rows
@@ -179,6 +183,22 @@ def test_a_studio_that_is_stuck_takes_only_its_share_of_the_connections(gyms, ds
             first = pool.submit(stuck.post, f"/items/{item}/close")
             wait_for_blocked(gyms.conn)
             rest = [pool.submit(stuck.post, f"/items/{item}/close") for _ in range(50)]
+            rest.append(pool.submit(stuck.post, "/items", content="Not parsed out of turn"))
             assert len(other.get("/items").json()["items"]) == 3
             assert {each.result().status_code for each in rest} == {429}
         assert first.result().status_code == stuck.get("/items").status_code == 200
+
+
+def test_some_connections_are_kept_for_studios_that_hold_none(dsn):
+    async def fill():
+        with closing(Connections(dsn, size=8, patience=0.05)) as connections:
+            async with AsyncExitStack() as held:
+                for studio in "aabbccd":
+                    await held.enter_async_context(connections.lend(studio))
+                with pytest.raises(Failure, match="503"):
+                    await held.enter_async_context(connections.lend("d"))
+                await held.enter_async_context(connections.lend("e"))
+            async with connections.lend("d"), connections.lend("d") as conn:
+                return conn.execute("SELECT 1").fetchone()
+
+    assert anyio.run(fill) == (1,)

@@ -1,6 +1,7 @@
 """The one way into a route. Each has an access rule, which is checked before its body is read."""
 
 from collections.abc import Callable, Coroutine, Sequence
+from contextlib import nullcontext
 from enum import Enum
 from typing import Annotated, Any, ClassVar
 from urllib.parse import unquote
@@ -17,6 +18,7 @@ from spotter.server.failures import Failure, failure_for
 from spotter.server.tokens import BadToken, Caller
 
 MAX_BODY_BYTES = 2**20
+MAX_BODY_VALUES = 20_000
 STUDIO = "studioId"
 
 
@@ -56,13 +58,19 @@ class GuardedRoute(APIRoute):
             try:
                 self._admit(request)
                 require_storable({**request.query_params, **named}, "the address")
-                return await handle(await self.prepare(request))
+                return await handle(await self._prepared_in_turn(request))
             except ClientDisconnect:
                 return Response(status_code=400)
             except Exception as error:
                 return self.show_failure(request, failure_for(error))
 
         return guarded
+
+    async def _prepared_in_turn(self, request: Request) -> Request:
+        """Parsing a body is work, so it takes a turn. Waiting for a slow sender takes none."""
+        turns = request.app.state.connections.turns
+        async with turns.take(party_of(request)) if await request.body() else nullcontext():
+            return await self.prepare(request)
 
     def _admit(self, request: Request) -> None:
         if self.access is Access.ANYONE:
@@ -75,6 +83,12 @@ class GuardedRoute(APIRoute):
             raise NotFound(f"there is no studio {studio_id!r}")
         if self.access is Access.PLATFORM and not caller.is_platform:
             raise Failure(403, "only a platform token may do this")
+
+
+def party_of(request: Request) -> str | None:
+    """Whose share it uses: a studio's, the platform's (None), or that of those with no token."""
+    caller = getattr(request.state, "caller", None)
+    return request.path_params.get(STUDIO) or (caller.studio_id if caller else "")
 
 
 def guarded_router(

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator, Sized
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated, Any, TypeVar, get_origin
 
 import anyio
@@ -18,7 +18,7 @@ from spotter.coaching.fields import Document
 from spotter.db.connection import Connection
 from spotter.documents import read_json
 from spotter.errors import InvalidInput, Problem
-from spotter.server.access import Access, GuardedRoute, guarded_router
+from spotter.server.access import MAX_BODY_VALUES, Access, GuardedRoute, guarded_router
 from spotter.server.failures import Failure
 
 Found = TypeVar("Found", bound=Sized | int)
@@ -104,12 +104,14 @@ class JsonRoute(GuardedRoute):
         if self.body_field is None:
             return request
         parsed = _Parsed(request.scope, request.receive)
-        if body := await parsed.body():
+        parsed.content = await request.body()
+        if parsed.content:
             media_type = request.headers.get("Content-Type", "").partition(";")[0].strip().lower()
             if media_type not in ("application/json", "application/merge-patch+json"):
                 raise Failure(415, "send the body with Content-Type: application/json")
             try:
-                parsed.document = await anyio.to_thread.run_sync(read_json, _Body(body))
+                read = partial(read_json, _Body(parsed.content), max_values=MAX_BODY_VALUES)
+                parsed.document = await anyio.to_thread.run_sync(read)
             except InvalidInput as error:
                 raise Failure(400, error.summary, error.problems) from None
         return parsed
@@ -142,7 +144,11 @@ class _Body(io.BytesIO):
 
 
 class _Parsed(Request):
+    content: bytes
     document: Any
+
+    async def body(self) -> bytes:
+        return self.content
 
     async def json(self) -> Any:
         return self.document
