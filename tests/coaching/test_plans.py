@@ -1,13 +1,16 @@
 """Speed, guarded by the rows that statements read, which a busy machine cannot disturb."""
 
+from functools import partial
+
 import pytest
 
 from spotter.coaching.selection import Selection
 from spotter.coaching.sweep.confirm import sweep_held
 from spotter.coaching.transaction import Database
-from tests.support.platform import NOW
+from tests.support.platform import NOW, ago
 
 HUGE = 5000
+MESSAGE = {"id": "say", "type": "message", "body": "Hi"}
 ROWS_READ = """SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class
     WHERE relnamespace::regnamespace::text ~ '^(spotter|pg_temp)'"""
 
@@ -42,3 +45,26 @@ def test_rows_read_stay_in_proportion_with_generic_plans_forced(platform, statis
 
     conn.execute("ANALYZE")
     assert rows_read(conn, lambda: spotter.client_changed(conn, "s1", "c77")) < 1000
+
+
+def test_a_trainees_lists_and_what_is_under_way_read_no_other_history(platform):
+    conn, spotter = platform.conn, platform.spotter
+    platform.crowd(1000)
+    platform.configure("INACTIVE", flow={"nodes": [MESSAGE, {"id": "call", "type": "task"}]})
+    conn.execute("UPDATE spotter_source.clients SET last_seen_at = %s", [ago(7.2)])
+    platform.sweep()
+    spotter.close_items(conn, "s1", "INACTIVE")
+    assert spotter.cancel_messages(conn) == 1000
+    conn.execute(
+        "VACUUM ANALYZE spotter_private.items, spotter_private.outbox, spotter_private.runs"
+    )
+    trainee = {"client_id": "c77"}
+    for listing, filters, length in [
+        (spotter.inbox, {**trainee, "statuses": "DONE"}, 1),
+        (spotter.messages, trainee, 1),
+        (spotter.messages, {"retrying": True}, 0),
+        (spotter.flow_runs, trainee, 1),
+        (spotter.flow_runs, {"status": "running"}, 0),
+    ]:
+        page = partial(listing, conn, "s1", limit=50, **filters)
+        assert len(page()) == length and rows_read(conn, page) < 50, (listing, filters)

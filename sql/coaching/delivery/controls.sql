@@ -1,11 +1,13 @@
 {% from 'coaching/delivery/filters.sql' import chosen %}
+{% from 'coaching/fragments/past.sql' import live_or_ended %}
 
 -- name: list
--- Messages, the newest first.
+-- Messages, the newest first. Naming `finished_at` lets a trainee's be found in the partial indexes.
 SELECT * FROM spotter.messages
 WHERE {{ chosen(in_view=true) }}
     AND ({{ bind.status }}::text IS NULL OR status = {{ bind.status }})
-    AND (NOT {{ bind.retrying }}::boolean OR (status = 'pending' AND attempts > 0))
+    AND (NOT {{ bind.retrying }}::boolean OR (finished_at IS NULL AND attempts > 0))
+    AND ({{ bind.client_id }}::text IS NULL OR {{ live_or_ended('finished_at') }})
     AND ({{ bind.after_place }}::bigint IS NULL OR place < {{ bind.after_place }})
 ORDER BY place DESC
 LIMIT {{ bind.limit }}::bigint

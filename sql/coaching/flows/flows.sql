@@ -1,6 +1,7 @@
 {% from 'coaching/flows/walk.sql' import listed_runs, unfinished, walk %}
 {% from 'coaching/fragments/candidates.sql' import candidates %}
 {% from 'coaching/fragments/owners.sql' import owners %}
+{% from 'coaching/fragments/past.sql' import live_or_ended %}
 {% from 'coaching/fragments/rules.sql' import effective_rules, one_type, settings_table %}
 {% from 'coaching/fragments/selection.sql' import selected_studios %}
 {% from 'coaching/messages/drafts.sql' import drafts, listed_drafts %}
@@ -86,6 +87,9 @@ WHERE ({{ bind.studio_id }}::text IS NULL OR studio_id = {{ bind.studio_id }})
     AND ({{ bind.client_id }}::text IS NULL OR client_id = {{ bind.client_id }})
     AND ({{ bind.type }}::text IS NULL OR type = {{ bind.type }})
     AND ({{ bind.status }}::text IS NULL OR status = {{ bind.status }})
+    -- These two only lead to the partial indexes.
+    AND ({{ bind.client_id }}::text IS NULL OR {{ live_or_ended('finished_at') }})
+    AND ({{ bind.status }}::text IS DISTINCT FROM 'running' OR finished_at IS NULL)
     AND ({{ bind.after_id }}::bigint IS NULL OR (studio_id, id) < ({{ bind.after_studio_id }}::text, {{ bind.after_id }}))
 ORDER BY studio_id DESC, id DESC
 LIMIT {{ bind.limit }}::bigint

@@ -3,7 +3,8 @@
 
 -- name: list
 -- Items, the most urgent first, or only their counts. A filter that is null lets everything through.
--- Live items are few, and are sorted. Closed ones are read in order from the index `items_closed`.
+-- Live items are few, and are sorted. Closed ones are read in order from the index `items_closed`,
+-- or found in `items_of_trainee`: each has its own spelling of "closed".
 SELECT {% if counting %}status, type, priority, count(*){% else %}*{% endif %} FROM (
     {% for closed in ([false] if live_only else [false, true]) %}
     {% if closed %}
@@ -11,7 +12,7 @@ SELECT {% if counting %}status, type, priority, count(*){% else %}*{% endif %} F
     {% endif %}
     (
         SELECT * FROM spotter.inbox
-        WHERE {% if closed %}num_nonnulls(resolved_at) = 1{% else %}resolved_at IS NULL AND status = ANY({{ bind.statuses }}::text[]){% endif +%}
+        WHERE {% if closed %}CASE WHEN {{ bind.client_id }}::text IS NULL THEN num_nonnulls(resolved_at) = 1 ELSE resolved_at IS NOT NULL END{% else %}resolved_at IS NULL AND status = ANY({{ bind.statuses }}::text[]){% endif +%}
             AND ({{ bind.studio_id }}::text IS NULL OR studio_id = {{ bind.studio_id }})
             AND ({{ bind.client_id }}::text IS NULL OR client_id = {{ bind.client_id }})
             AND ({{ bind.coach_id }}::text IS NULL OR {{ bind.coach_id }} = ANY(owner_ids))
