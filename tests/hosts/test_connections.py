@@ -10,7 +10,7 @@ import psycopg2
 import pytest
 from django.db import transaction
 from django.test import override_settings
-from sqlalchemy import orm, text
+from sqlalchemy import event, orm, text
 
 from spotter import NotFound, Spotter, SpotterError
 from spotter.db.privileges import change_levels
@@ -101,7 +101,9 @@ def test_a_session_is_flushed_and_its_savepoints_hold(gym, dsn):
         savepoint = session.begin_nested()
         spotter.form_filled(session, "s1", "r1")
         savepoint.rollback()
-    assert gym.open_keys() == ["FORM_FILLED:r2"]
+        event.listen(session, "after_flush", lambda *_: spotter.form_filled(session, "s1", "r3"))
+        session.add(Response(id="r3"))
+    assert gym.open_keys() == ["FORM_FILLED:r2", "FORM_FILLED:r3"]
 
 
 def test_sqlalchemy_learns_of_a_connection_that_broke(gym, dsn):

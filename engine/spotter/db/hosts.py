@@ -95,7 +95,8 @@ def _sqlalchemys(given: Any) -> Iterator[Any]:
 def _begun(given: Any) -> Any:
     """SQLAlchemy's commit and rollback do nothing unless it has begun a transaction itself."""
     if _is(given, "sqlalchemy.orm", "Session"):
-        if given.autoflush:  # As before a query of its own.
+        # As before a query of its own. We may be called from a hook of the flush itself.
+        if given.autoflush and not given._flushing:
             given.flush()
         given = given.connection()
     if not given.in_transaction():
