@@ -9,7 +9,7 @@ def test_what_get_gives_put_accepts(studio, gyms):
     assert gyms.spotter.effective_automations(gyms.conn) == before
 
 
-def test_if_match_stops_one_editor_overwriting_another(studio):
+def test_if_match_stops_one_editor_overwriting_another(studio, site, gyms, monkeypatch):
     path = "/automations/inactive"
     stale = {"If-Match": studio.get(path).headers["etag"]}
     saved = studio.patch(path, json={"thresholdValue": 3, "notify": None}, headers=stale)
@@ -25,6 +25,16 @@ def test_if_match_stops_one_editor_overwriting_another(studio):
         assert studio.request(method, path, json=body, headers=stale).status_code == 412
     assert studio.get(path).headers["etag"] == saved.headers["etag"]
     assert studio.delete(path, headers={"If-Match": "W/" + saved.headers["etag"]}).json()["deleted"]
+
+    def save_and_be_overtaken(*arguments, save=site.app.state.spotter.save_automations, **named):
+        saved = save(*arguments, **named)
+        gyms.configure("INACTIVE", thresholdValue=30)
+        return saved
+
+    monkeypatch.setattr(site.app.state.spotter, "save_automations", save_and_be_overtaken)
+    saved = studio.put(path, json={"thresholdValue": 5})
+    assert saved.json()["automation"]["thresholdValue"] == 5
+    assert studio.put(path, json={}, headers={"If-Match": saved.headers["etag"]}).status_code == 412
 
 
 def test_a_patch_leaves_off_what_is_off_by_default(studio):

@@ -61,6 +61,19 @@ class CoachingApi(EventFunctions, Messages):
         """Save one automation or a list, all or none. It waits for a sweep of those studios."""
         return saving.save(Database(conn, self.folder), settings, if_version)
 
+    def save_automation(
+        self,
+        conn: HostConnection,
+        studio_id: Key,
+        type: str,
+        settings: Mapping[str, Any],
+        *,
+        if_version: str | None = None,
+    ) -> saving.Saved:
+        """Replace one automation. An unknown studio or type is `NotFound`."""
+        whole = self._addressed(conn, studio_id, type, settings)
+        return self.save_automations(conn, whole, if_version=if_version)
+
     def update_automation(
         self,
         conn: HostConnection,
@@ -74,8 +87,7 @@ class CoachingApi(EventFunctions, Messages):
         require_storable(changes, "the changes")
         while True:
             old = self.get_automation(conn, studio_id, type)
-            same = {name: old.document[name] for name in ("studioId", "type")}
-            new = versions.patched(old.document, changes) | same
+            new = versions.patched(old.document, changes) | old.address
             if if_version is not None:
                 versions.require_same(old.version, if_version, type)
             with suppress(Conflict):
@@ -147,6 +159,17 @@ class CoachingApi(EventFunctions, Messages):
         """What saving these settings, and the sweep after it, would do."""
         with Database(conn, self.folder, now).reading() as tx:
             return preview(tx, settings)
+
+    def preview_automation(
+        self, conn: HostConnection, studio_id: Key, type: str, settings: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        """The `preview` of a `save_automation`."""
+        return self.preview(conn, self._addressed(conn, studio_id, type, settings))
+
+    def _addressed(
+        self, conn: Connection, studio_id: Key, type: str, settings: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        return {**settings, **self.get_automation(conn, studio_id, type).address}
 
     def _library(self, conn: Connection | None) -> Library:
         if conn is None:

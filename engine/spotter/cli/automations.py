@@ -29,7 +29,7 @@ def import_(file: BinaryIO, as_json: bool) -> None:
     document = read_json(file)
     saved = target.spotter().save_automations(target.connection(), document)
     if as_json:
-        print_json(_with_paths(asdict(saved)))
+        print_json(_with_paths({k: v for k, v in asdict(saved).items() if k != "automation"}))
     else:
         _warn_of(saved.warnings)
         say(

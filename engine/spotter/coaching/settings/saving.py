@@ -11,7 +11,7 @@ from spotter.coaching.settings.automation import Automation, Key
 from spotter.coaching.settings.parsing import Settings, parse_settings, refuse
 from spotter.coaching.settings.rows import RemovedBlocks, SettingsRows
 from spotter.coaching.settings.stored import stored_automations
-from spotter.coaching.settings.versions import require_version
+from spotter.coaching.settings.versions import Versioned, current, require_version
 from spotter.coaching.settings.warnings import Warnings
 from spotter.coaching.studios import find_studios
 from spotter.coaching.tally import Tally
@@ -29,6 +29,8 @@ class Saved:
     warnings: list[Problem]
     notices: list[str]
     """What is right, but may come as a surprise."""
+    automation: Versioned | None
+    """As this save left it, whatever has been saved since. None after a list."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,9 @@ def save(db: Database, document: Any, if_version: str | None = None) -> Saved:
         change = check_change(tx, settings)
         said = notices(tx, change)
         tally = _replace(tx, change, keep=True)
-        return Saved(len(settings), tally.closed, tally.reassigned, warnings.complete(tx), said)
+        only = current(tx, settings[()].key) if () in settings else None
+        warned = warnings.complete(tx)
+        return Saved(len(settings), tally.closed, tally.reassigned, warned, said, only)
 
 
 def delete(

@@ -22,6 +22,10 @@ class Versioned:
     saved: bool
     """False if the studio has only the type's defaults."""
 
+    @property
+    def address(self) -> dict[str, Any]:
+        return {name: self.document[name] for name in ("studioId", "type")}
+
 
 def read(tx: Transaction, studio_id: str, type: str | None = None) -> list[Versioned]:
     """The studio's automation of this type, or of each."""
@@ -32,16 +36,20 @@ def read(tx: Transaction, studio_id: str, type: str | None = None) -> list[Versi
     return [_versioned(studio_id, each, stored.get((studio_id, each.type))) for each in triggers]
 
 
+def current(tx: Transaction, key: Key) -> Versioned:
+    studio_id, type = key
+    stored = stored_automations(tx, [studio_id]).get(key)
+    return _versioned(studio_id, tx.library.trigger(type), stored)
+
+
 def require_version(tx: Transaction, keys: Iterable[Key], version: str | None) -> None:
     """For a transaction that is the studio's writer."""
     if version is None:
         return
     if len(keys := list(keys)) != 1:
         raise InvalidInput("a version belongs to one automation")
-    [(studio_id, type)] = keys
-    require_same(
-        _version(stored_automations(tx, [studio_id]).get((studio_id, type))), version, type
-    )
+    [(_, type)] = keys
+    require_same(current(tx, keys[0]).version, version, type)
 
 
 def require_same(current: str, expected: str, type: str) -> None:

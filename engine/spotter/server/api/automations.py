@@ -156,9 +156,9 @@ def save_automation(
     settings: Settings, version: IfVersion, response: Response, spotter: Api, conn: Conn
 ) -> Any:
     """Replace the settings. Live items are renamed and reassigned at once."""
-    _require_existing(settings, spotter, conn)
-    saved = spotter.save_automations(conn, settings, if_version=version)
-    return _saved(saved, settings, response, spotter, conn)
+    studio, type = settings["studioId"], settings["type"]
+    saved = spotter.save_automation(conn, studio, type, settings, if_version=version)
+    return _saved(saved, response)
 
 
 @router.patch("/{type}", response_model=SavedAutomation, responses=_TAGGED)
@@ -168,7 +168,7 @@ def update_automation(
     """Change only the given fields (RFC 7396). A null removes one, and a list is replaced whole."""
     studio, type = changes["studioId"], changes["type"]
     saved = spotter.update_automation(conn, studio, type, changes, if_version=version)
-    return _saved(saved, changes, response, spotter, conn)
+    return _saved(saved, response)
 
 
 @router.delete("/{type}", response_model=DeletedAutomation)
@@ -182,20 +182,14 @@ def delete_automation(
 @router.post("/{type}/preview", response_model=Preview)
 def preview_automation(settings: Settings, spotter: Api, conn: Conn) -> Any:
     """What a `PUT` of these settings, and the sweep after it, would do. It writes nothing."""
-    _require_existing(settings, spotter, conn)
-    return spotter.preview(conn, settings)
+    studio, type = settings["studioId"], settings["type"]
+    return spotter.preview_automation(conn, studio, type, settings)
 
 
-def _require_existing(settings: dict[str, Any], spotter: Api, conn: Conn) -> None:
-    """A save takes an unknown studio or type for a mistake in the body. Here it is the address."""
-    spotter.get_automation(conn, settings["studioId"], settings["type"])
-
-
-def _saved(
-    saved: Saved, settings: dict[str, Any], response: Response, spotter: Api, conn: Conn
-) -> Any:
-    stored = get_automation(settings["studioId"], settings["type"], response, spotter, conn)
-    return {**vars(saved), "automation": stored}
+def _saved(saved: Saved, response: Response) -> Any:
+    assert saved.automation is not None
+    response.headers["ETag"] = _etag(saved.automation)
+    return {**vars(saved), "automation": saved.automation.document}
 
 
 def _etag(found: Versioned) -> str:
