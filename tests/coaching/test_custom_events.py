@@ -171,10 +171,26 @@ def test_sql_refuses_a_wrong_call_at_once_and_a_worker_an_unknown_trainee_or_typ
         gym.spotter.raise_event(gym.conn, "s1", "RECORD", "c9", "e")
     gym.conn.execute("SELECT spotter.raise_event('s1', 'RECORD', 'c9', 'e')")
     gym.drain()
+    gym.drain(ahead(2.1))
     in_sql(gym)
     gym.override(tmp_path, catalogue="")
-    gym.drain()
+    gym.drain(ahead(2.1))
     assert gym.task_statuses("raise_event") == ["failed", "failed"]
+
+
+def test_a_worker_waits_for_the_trainee_to_reach_the_source(gym):
+    gym.conn.execute("SELECT spotter.raise_event('s1', 'RECORD', 'late', 'e')")
+    gym.drain()
+    gym.add("clients", "late")
+    gym.drain(ahead(1))
+    assert gym.open_keys() == ["RECORD:e"]
+
+
+def test_numbers_keep_their_digits(gym):
+    evidence = '{"kg": 19.90, "lift": 0.12345678901234567890}'
+    gym.conn.execute(IN_SQL, ["s1", "RECORD", "c1", "e", evidence, None])
+    gym.drain()
+    assert gym.item("RECORD:e")["detail"] == "Lifted 19.90 kg in the 0.12345678901234567890."
 
 
 def test_the_inbox_level_may_raise_in_sql_and_the_python_level_at_once(gym, new_role):

@@ -206,8 +206,8 @@ class _Work:
         return self._handle(ShippedEvent(name, studio_id, id), task)
 
     def handle_custom_event(self, task: SystemTaskRun) -> Any:
-        # A data template would read a large whole number as a double.
-        event = CustomEvent.queued(task.invocation["invokeContext"].get("eventData", task.data))
+        with task.connection() as conn:
+            event = CustomEvent.queued(conn, task.id)
         try:
             return self._handle(event, task)
         except psycopg.DataError as error:

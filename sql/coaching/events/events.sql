@@ -3,12 +3,14 @@
 {% from 'coaching/fragments/rules.sql' import enabled_types %}
 {% from 'coaching/fragments/trainees.sql' import deletion, is_known, restore_time %}
 
+{% macro is_recent() %}{{ bind.called_at }}::timestamptz + {{ restore_time() }} > {{ bind.now }}::timestamptz{% endmacro %}
+
 -- name: subject
 -- Finds an event's trainee from the id of its subject, and which of the catalogue's types are on.
 SELECT
     subject.client_id,
     {{ deletion('subject') }} IS NULL
-        AND {{ bind.called_at }}::timestamptz + {{ restore_time() }} > {{ bind.now }}::timestamptz AS awaited,
+        AND {{ is_recent() }} AS awaited,
     (
         SELECT coalesce(jsonb_agg(used), '[]') FROM (
             {{ enabled_types('trainee') }}
@@ -16,7 +18,7 @@ SELECT
     ) AS enabled_types
 {% if subjects == 'clients' %}
 FROM (SELECT {{ bind.studio_id }}::text AS studio_id, {{ bind.subject_id }}::text AS client_id) AS subject
-WHERE {{ is_known('subject') }}
+WHERE {{ is_known('subject') }} OR ({{ bind.may_arrive }}::boolean AND {{ is_recent() }})
 {% else %}
 FROM (SELECT {{ bind.studio_id }}::text AS studio_id, {{ bind.subject_id }}::text AS id) AS asked,
     {{ one_row(subjects, 'asked.studio_id', 'asked.id') }} AS subject
@@ -27,10 +29,20 @@ FROM (SELECT {{ bind.studio_id }}::text AS studio_id, {{ bind.subject_id }}::tex
 SELECT spotter.{{ name }}({{ bind.studio_id }}, {{ bind.id }})
 
 -- name: check_custom
--- Refuses a wrong call of `raise_event`, or gives its event as one object.
-SELECT spotter_private.custom_event(
+-- Refuses a wrong call of `raise_event`, or gives its event as one object: as text, in which a number keeps its digits.
+SELECT event ->> 'type' AS type, event::text AS whole
+FROM spotter_private.custom_event(
     {{ bind.studio_id }}, {{ bind.type }}, {{ bind.client_id }}, {{ bind.entity }}, {{ bind.evidence }}::jsonb, {{ bind.metadata }}::jsonb
-)
+) AS event
+
+-- name: queued_custom
+-- The arguments of a task's custom event. The task's own data has been through a template, which makes each number a double.
+SELECT
+    event ->> 'studioId' AS studio_id, event ->> 'type' AS type, event ->> 'clientId' AS client_id, event ->> 'entity' AS entity,
+    coalesce(event -> 'evidence', '{}')::text AS evidence, coalesce(event -> 'metadata', '{}')::text AS metadata
+FROM (
+    SELECT coalesce(invocation #> '{invokeContext,eventData}', data) AS event FROM spotter.tasks WHERE id = {{ bind.task_id }}
+) AS task
 
 -- name: queue_custom
 -- Leaves a custom event to a worker.

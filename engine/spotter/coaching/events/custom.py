@@ -1,10 +1,8 @@
 """An event of a type that an override folder adds. It brings its own entity and evidence."""
 
-import json
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
-from typing import Any, Self
+from typing import Self
 
 from spotter.coaching.events.handling import EventKind, find_subject, raise_each
 from spotter.coaching.library.sources import OWNER_SOURCES
@@ -14,12 +12,11 @@ from spotter.coaching.transaction import Transaction
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 from spotter.documents import require_storable
+from spotter.errors import NotFound
 from spotter.runtime.payloads import encode
 
 RAISE_EVENT = "raise_event"
 """The name of the function, of its core event and of its task."""
-
-_FIELDS = ("studioId", "type", "clientId", "entity", "evidence", "metadata")
 
 
 @dataclass(frozen=True)
@@ -43,19 +40,21 @@ class CustomEvent:
         return event
 
     @classmethod
-    def queued(cls, data: Mapping[str, Any]) -> Self:
-        *ids, evidence, metadata = map(data.get, _FIELDS)
-        return cls.of(*ids, evidence=evidence, metadata=metadata)
+    def queued(cls, conn: Connection, task_id: int) -> Self:
+        if not (row := sql("coaching/events/events#queued_custom").row(conn, task_id=task_id)):
+            raise NotFound("the event has been erased")
+        return cls(**row._asdict())
 
     def handle(self, tx: Transaction, called_at: datetime | None = None) -> Tallies:
-        event = tx.query("coaching/events/events#check_custom").value(**asdict(self))
-        studio_id, type, client_id, entity, *_ = map(event.get, _FIELDS)
+        """A worker gives `called_at`. It has no caller to refuse, so it waits for the trainee."""
+        event = tx.query("coaching/events/events#check_custom").row(**asdict(self))
+        studio_id, client_id = str(self.studio_id), str(self.client_id)
         tx.require(OWNER_SOURCES)
-        called_at = called_at or tx.now
-        kind = EventKind("clients", (type,))
-        _, enabled = find_subject(tx, kind, studio_id, client_id, called_at)
-        trainee = Selection.trainee(studio_id, client_id, entity)
-        selection = replace(trainee, details={**trainee.details, "event": json.dumps(event)})
+        queued, called_at = called_at is not None, called_at or tx.now
+        kind = EventKind("clients", (event.type,))
+        _, enabled = find_subject(tx, kind, studio_id, client_id, called_at, may_arrive=queued)
+        trainee = Selection.trainee(studio_id, client_id, str(self.entity))
+        selection = replace(trainee, details={**trainee.details, "event": event.whole})
         return raise_each(tx, enabled, selection, called_at)
 
     def queue(self, conn: Connection) -> None:

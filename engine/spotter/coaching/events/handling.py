@@ -71,14 +71,27 @@ def handle(
 
 
 def find_subject(
-    tx: Transaction, kind: EventKind, studio_id: str, id: str, called_at: datetime
+    tx: Transaction,
+    kind: EventKind,
+    studio_id: str,
+    id: str,
+    called_at: datetime,
+    *,
+    may_arrive: bool = False,
 ) -> tuple[Selection, list[EnabledType]]:
-    """The event's trainee, and those of its types that are on."""
+    """The event's trainee, and those of its types that are on.
+
+    A trainee who `may_arrive` is awaited though Spotter has never seen them.
+    """
     library = tx.library
     raised = [library.triggers[type] for type in kind.raises if type in library.triggers]
     triggers = library.swept if kind.does == "sweep" else raised
     subject = tx.query("coaching/events/events#subject", subjects=kind.subjects).row(
-        studio_id=studio_id, subject_id=id, catalogue=as_parameter(triggers), called_at=called_at
+        studio_id=studio_id,
+        subject_id=id,
+        catalogue=as_parameter(triggers),
+        called_at=called_at,
+        may_arrive=may_arrive,
     )
     if subject is None:
         noun = _NOUNS.get(kind.subjects, kind.subjects.replace("_", " ").removesuffix("s"))
