@@ -15,7 +15,7 @@ MAX_FILE_BYTES = 64 * 2**20
 MAX_NESTING = 64
 MAX_VALUES = 3_000_000
 
-_UNSTORABLE_TEXT = re.compile("[\0\ud800-\udfff]")
+UNSTORABLE_TEXT = re.compile("[\0\ud800-\udfff]")
 # What else people type that JSON does not allow, by the text at which parsing stopped.
 _SLIPS = {
     "#": "start a comment with //",
@@ -93,7 +93,7 @@ def _unstorable(value: Any, path: Steps) -> Iterator[Problem]:
     if len(path) > MAX_NESTING:
         yield Problem(path[:4], f"holds a value that is nested more than {MAX_NESTING} deep")
     elif isinstance(value, str):
-        if _UNSTORABLE_TEXT.search(value):
+        if UNSTORABLE_TEXT.search(value):
             yield Problem(path, "text holds a NUL or half a surrogate pair")
     elif isinstance(value, float):
         if not math.isfinite(value):

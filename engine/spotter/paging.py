@@ -51,8 +51,8 @@ class Order:
             raise wrong_filter("cursor", "is not the `next_cursor` of a page") from None
 
 
-def wrong_filter(name: str, problem: str) -> InvalidInput:
-    return InvalidInput("the filter is wrong", [Problem((name,), problem)])
+def wrong_filter(name: str, problem: str, *within: int) -> InvalidInput:
+    return InvalidInput("the filter is wrong", [Problem((name, *within), problem)])
 
 
 def _checked(value: Any, kind: Any) -> Any:

@@ -5,7 +5,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from spotter.errors import Problem
+from spotter.errors import InvalidInput, Problem
+
+SHOWN_PROBLEMS = 50
 
 _PLAINER = {
     "extra_forbidden": "unknown field (names are case-sensitive)",
@@ -21,6 +23,13 @@ def problems_in(error: ValidationError, document: Any, *prefix: str | int) -> li
         Problem((*prefix, *_as_written(document, each["loc"])), complaint(each))
         for each in error.errors(include_url=False, include_input=False)
     ]
+
+
+def refuse_to_save(summary: str, problems: list[Problem]) -> None:
+    """If there are any problems."""
+    if problems:
+        more = ["... and more"] if len(problems) > SHOWN_PROBLEMS else []
+        raise InvalidInput(f"{summary}; nothing was saved", [*problems[:SHOWN_PROBLEMS], *more])
 
 
 def complaint(error: Any) -> str:

@@ -1,21 +1,29 @@
 """The public API for async code."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any
+from functools import cache
+from typing import Any, Protocol
 
 from markupsafe import Markup
 
 from spotter.arguments import Key
 from spotter.coaching.events.custom import CustomEvent
+from spotter.coaching.events.functions import ShippedEvents
 from spotter.coaching.events.handling import Outcome
 from spotter.coaching.inbox import clients, items
+from spotter.db.hosts import HostConnection
 from spotter.db.templates import sql
 from spotter.runtime import events, tasks
 from spotter.runtime.calls import Call, ask, awaiting
 
 
-def _queuing(name: str) -> Callable[[Key, Key], Call[Outcome]]:
+class _Method(Protocol):
+    async def __call__(self, conn: HostConnection, /, studio_id: Key, id: Key) -> Outcome: ...
+
+
+@cache
+def _queuing(name: str) -> _Method:
     def queue(studio_id: Key, id: Key) -> Call[Outcome]:
         """Records the event. A worker acts on it once you commit."""
         statement = sql("coaching/events/events#queue", name=Markup(name))
@@ -23,7 +31,7 @@ def _queuing(name: str) -> Callable[[Key, Key], Call[Outcome]]:
         return Outcome(queued=True)
 
     queue.__name__ = queue.__qualname__ = name
-    return queue
+    return awaiting(queue).__func__
 
 
 def _raise_event(
@@ -40,18 +48,16 @@ def _raise_event(
     return Outcome(queued=True)
 
 
-class AsyncSpotter:
+class AsyncSpotter(ShippedEvents[_Method]):
     """Each method calls a SQL function or reads a view, in the caller's transaction.
 
     It takes psycopg's `AsyncConnection`, or SQLAlchemy's async connection or session.
     """
 
-    form_filled = awaiting(_queuing("form_filled"))
-    form_feedback_sent = awaiting(_queuing("form_feedback_sent"))
-    form_sent = awaiting(_queuing("form_sent"))
-    subscription_assigned = awaiting(_queuing("subscription_assigned"))
-    coaches_changed = awaiting(_queuing("coaches_changed"))
-    client_changed = awaiting(_queuing("client_changed"))
+    @classmethod
+    def _event_function(cls, api: Any, name: str) -> _Method:
+        return _queuing(name)
+
     raise_event = awaiting(_raise_event)
 
     emit = awaiting(events.emitting)

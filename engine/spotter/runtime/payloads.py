@@ -11,7 +11,7 @@ import orjson
 import psycopg
 
 from spotter.db.connection import Connection, atomic, commits_at_once, describe
-from spotter.documents import MAX_NESTING, require_storable
+from spotter.documents import MAX_NESTING, UNSTORABLE_TEXT, require_storable
 from spotter.errors import InvalidInput, NotFound, Problem
 
 MAX_BYTES = 2**20
@@ -21,8 +21,6 @@ dumps = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 Json = orjson.Fragment
 """Text that is JSON already, for `assemble` to take as it is."""
-
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class RefusedValue(InvalidInput):
@@ -73,7 +71,7 @@ def storable(text: str, limit: int) -> str:
     """Any text, cut to length and with what jsonb cannot hold spelled as an escape."""
     if len(text) > limit:
         text = f"{text[: limit // 2]} ... {text[-limit // 2 :]}"
-    return _UNSTORABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    return UNSTORABLE_TEXT.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def timestamp(moment: datetime) -> str:

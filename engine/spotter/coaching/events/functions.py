@@ -1,6 +1,6 @@
 """The event functions, which run inside the caller's transaction and must never harm it.
 
-Each is declared once, here. Its Python method, its SQL function and its task all come from that.
+Each is declared once, here. Its Python methods, its SQL function and its task all come from that.
 """
 
 import logging
@@ -8,7 +8,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from typing import Any, Protocol
+from typing import Any, Generic, Protocol, TypeVar
 
 import psycopg
 from markupsafe import Markup
@@ -31,6 +31,7 @@ from spotter.runtime.payloads import refusals
 log = logging.getLogger("spotter.events")
 
 EVENTS: dict[str, EventKind] = {}
+Method = TypeVar("Method")
 
 
 class _Method(Protocol):
@@ -41,16 +42,25 @@ class _EventFunction(EventKind):
     def __set_name__(self, owner: type, name: str) -> None:
         self.name, EVENTS[name] = name, self
 
-    def __get__(self, api: "EventFunctions", owner: type) -> _Method:
-        return partial(self._call, api)
+    def __get__(self, api: object, owner: "type[ShippedEvents[Method]]") -> Method:
+        return owner._event_function(api, self.name)
 
-    def _call(
-        self, api: "EventFunctions", conn: Connection, studio_id: object, id: object
-    ) -> Outcome:
-        # Hosts with integer or UUID keys pass them as they are.
-        ids = {"studio_id": str(studio_id), "id": str(id)}
-        require_storable(ids, "the id")
-        return _call(api, conn, self.name, ShippedEvent(self.name, **ids))
+
+class ShippedEvents(Generic[Method]):
+    """A subclass says how they are called."""
+
+    form_filled = _EventFunction("form_responses", ("FORM_FILLED", "FORM_RATING_BELOW"))
+    form_feedback_sent = _EventFunction("form_responses", ("FORM_FEEDBACK_SENT",))
+    form_sent = _EventFunction("form_assignments", ("FORM_SENT",))
+    subscription_assigned = _EventFunction(
+        "subscriptions", ("SUBSCRIPTION_ASSIGNED", "NEW_CLIENT_IN_PLAN")
+    )
+    coaches_changed = _EventFunction("clients", does="sync_owners")
+    client_changed = _EventFunction("clients", does="sweep")
+
+    @classmethod
+    def _event_function(cls, api: Any, name: str) -> Method:
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -67,19 +77,14 @@ class ShippedEvent:
         queue.run(conn, studio_id=self.studio_id, id=self.id)
 
 
-class EventFunctions:
+class EventFunctions(ShippedEvents[_Method]):
     """Each is idempotent and never commits. What it cannot do at once, it queues for a worker."""
 
     folder: Library | None
 
-    form_filled = _EventFunction("form_responses", ("FORM_FILLED", "FORM_RATING_BELOW"))
-    form_feedback_sent = _EventFunction("form_responses", ("FORM_FEEDBACK_SENT",))
-    form_sent = _EventFunction("form_assignments", ("FORM_SENT",))
-    subscription_assigned = _EventFunction(
-        "subscriptions", ("SUBSCRIPTION_ASSIGNED", "NEW_CLIENT_IN_PLAN")
-    )
-    coaches_changed = _EventFunction("clients", does="sync_owners")
-    client_changed = _EventFunction("clients", does="sweep")
+    @classmethod
+    def _event_function(cls, api: Any, name: str) -> _Method:
+        return partial(_call_shipped, name, api)
 
     def raise_event(
         self,
@@ -103,6 +108,15 @@ def raised_by(trigger: TriggerType) -> str:
     if trigger.swept:
         return "sweep"
     return next((name for name, kind in EVENTS.items() if trigger.type in kind.raises), RAISE_EVENT)
+
+
+def _call_shipped(
+    name: str, api: EventFunctions, conn: Connection, studio_id: object, id: object
+) -> Outcome:
+    # Hosts with integer or UUID keys pass them as they are.
+    ids = {"studio_id": str(studio_id), "id": str(id)}
+    require_storable(ids, "the id")
+    return _call(api, conn, name, ShippedEvent(name, **ids))
 
 
 def _call(

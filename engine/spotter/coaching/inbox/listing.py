@@ -8,8 +8,7 @@ from spotter.arguments import OneOrMany, texts
 from spotter.coaching.inbox.calls import ask
 from spotter.coaching.library.catalogue import canonical
 from spotter.db.templates import sql
-from spotter.errors import InvalidInput, Problem, Steps
-from spotter.paging import Order, Page, Row
+from spotter.paging import Order, Page, Row, wrong_filter
 from spotter.runtime.calls import Call
 
 STATUSES = ("OPEN", "SNOOZED", "DONE")
@@ -38,7 +37,7 @@ def _query(counting: bool, statuses: OneOrMany, type: str | None, **values: Any)
     wanted = [status.upper() for status in texts(statuses)]
     for position, status in enumerate(wanted):
         if status not in STATUSES:
-            raise _refusal(("statuses", position), f"must be one of {', '.join(STATUSES)}")
+            raise wrong_filter("statuses", f"must be one of {', '.join(STATUSES)}", position)
     type = None if type is None else canonical(str(type))
     statement = sql("coaching/inbox/inbox#list", live_only="DONE" not in wanted, counting=counting)
     rows = yield from ask(statement, statuses=wanted, type=type, **values)
@@ -52,10 +51,6 @@ def require_known_type(type: str | None, found: list[Row]) -> Call[None]:
         types = yield from ask(sql("coaching/inbox/inbox#types"))
         known = [row["type"] for row in types]
         if type not in known:
-            raise _refusal(
-                ("type",), f"unknown type {type[:70]!r}; the types are {', '.join(known)}"
+            raise wrong_filter(
+                "type", f"unknown type {type[:70]!r}; the types are {', '.join(known)}"
             )
-
-
-def _refusal(path: Steps, problem: str) -> InvalidInput:
-    return InvalidInput("the filter is wrong", [Problem(path, problem)])

@@ -41,7 +41,7 @@ class TriggerType(BaseModel):
     cooldown_days: Annotated[int | float, Field(ge=0, le=MAX_DAYS)] = 0
     entity_source: str | None = None
     raise_gate: bool = False
-    """Documents that the matcher has that column, which is found either way."""
+    """Makes it an error for the matcher to lack that column. One that has it is heeded anyway."""
     compares_trainees: bool | None = None
     """Whether a trainee's match depends on other candidates. If None, the matcher's text tells."""
     compound_entity: bool = False

@@ -15,14 +15,13 @@ from spotter.coaching.library.sources import OWNER_SOURCES
 from spotter.coaching.studios import find_studios
 from spotter.coaching.transaction import Database, Transaction
 from spotter.documents import require_storable
-from spotter.errors import InvalidInput, NotFound, Problem, Steps
+from spotter.errors import NotFound, Problem, Steps
 from spotter.field_types import whole
-from spotter.validation import problems_in
+from spotter.validation import SHOWN_PROBLEMS, problems_in, refuse_to_save
 
 Policy = dict[str, Any]
 
 _PLATFORM = ""
-_SHOWN_PROBLEMS = 50
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _TIME_FORMATS = ("%H:%M", "%H:%M:00", "%I:%M%p", "%I:%M:00%p", "%I%p")
 
@@ -139,15 +138,11 @@ def _parse(document: Any) -> dict[Steps, MessagePolicy]:
                 whose = f"studio {policy.studio_id!r}" if policy.studio_id else "the platform"
                 problems.append(Problem(at, f"the policy of {whose} appears twice"))
             seen.add(policy.studio_id)
-        if len(problems) > _SHOWN_PROBLEMS:
+        if len(problems) > SHOWN_PROBLEMS:
             break
     _refuse(problems)
     return policies
 
 
 def _refuse(problems: list[Problem]) -> None:
-    if problems:
-        more = ["... and more"] if len(problems) > _SHOWN_PROBLEMS else []
-        raise InvalidInput(
-            "the policy is wrong; nothing was saved", [*problems[:_SHOWN_PROBLEMS], *more]
-        )
+    refuse_to_save("the policy is wrong", problems)

@@ -9,10 +9,8 @@ from spotter.coaching.library import Library
 from spotter.coaching.settings.automation import Automation, Key
 from spotter.coaching.settings.bounds import breaches
 from spotter.documents import require_storable
-from spotter.errors import InvalidInput, NotFound, Problem, Steps
-from spotter.validation import problems_in
-
-_SHOWN_PROBLEMS = 50
+from spotter.errors import NotFound, Problem, Steps
+from spotter.validation import SHOWN_PROBLEMS, problems_in, refuse_to_save
 
 Settings = dict[Steps, Automation]
 """A document's automations, each by its place in it."""
@@ -45,7 +43,7 @@ def parse_settings(
                 problems.append(Problem(at, twice))
             seen.add(automation.key)
             settings[at] = automation
-        if len(problems) > _SHOWN_PROBLEMS:
+        if len(problems) > SHOWN_PROBLEMS:
             break
     problems += _new_breaches(settings, library, stored_in)
     refuse(sorted(problems, key=lambda problem: (problem.path or ())[: int(listed)]))
@@ -53,11 +51,7 @@ def parse_settings(
 
 
 def refuse(problems: list[Problem]) -> None:
-    if problems:
-        more = ["... and more"] if len(problems) > _SHOWN_PROBLEMS else []
-        raise InvalidInput(
-            "the settings are wrong; nothing was saved", [*problems[:_SHOWN_PROBLEMS], *more]
-        )
+    refuse_to_save("the settings are wrong", problems)
 
 
 def _new_breaches(settings: Settings, library: Library, stored_in: StoredIn) -> Iterator[Problem]:
