@@ -51,7 +51,8 @@ class Templates:
             bytecode_cache=_bytecode_cache(),
         )
         del self._environment.filters["safe"]
-        self._environment.globals.update(helpers, bind=_Parameters())
+        # `code` is for an alias or a clause that a template spells out. Never a value.
+        self._environment.globals.update(helpers, bind=_Parameters(), code=Markup)
         self.statement: Callable[..., Statement] = cache(self._statement)
 
     def text(self, path: str) -> str | None:

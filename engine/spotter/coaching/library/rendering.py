@@ -73,7 +73,6 @@ class Renderer:
             names_the_studio=self._names_the_studio,
             mentioned=self.mentioned,
             compares_trainees=self.compares_trainees,
-            code=Markup,  # For an alias or a clause that a template spells out. Never a value.
             comma=lambda loop: Markup("" if loop.last else ","),
         )
 
