@@ -2,7 +2,7 @@
 
 import itertools
 import signal
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -14,6 +14,7 @@ from spotter.db.connection import connect
 from testbed.processes import Cli
 from testbed.server import Server
 from tests.support.platform import Platform
+from tests.support.reader import Reader
 
 settings.register_profile(
     "seeded",
@@ -78,6 +79,13 @@ def cli(dsn):
     command = Cli(dsn)
     yield command
     command.kill_children()
+
+
+@pytest.fixture
+def reader(dsn, tmp_path, monkeypatch):
+    """Follows pages of the manual, in an empty folder."""
+    with closing(Reader(dsn, tmp_path, monkeypatch)) as following:
+        yield following
 
 
 @pytest.fixture

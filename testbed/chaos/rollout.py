@@ -29,7 +29,7 @@ class Operator:
         self._cli("migrate", "--sql-dir", self._folder / "overrides", env=self._version)
 
     def upgrade(self) -> None:
-        """The steps of docs/upgrading.md. The back end stays on the old version throughout."""
+        """The steps of docs/how-to/upgrade.md. The back end stays on the old version throughout."""
         version = OtherVersion(self._folder / "next")
         version.widen_the_inbox()
         self._version = version.environment

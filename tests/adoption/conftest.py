@@ -1,22 +1,7 @@
-import re
-from pathlib import Path
-
 import pytest
 
 from spotter.tuning.doctor.checkup import examine
 from tests.support.platform import NOW
-
-DOCS = Path(__file__).parents[2] / "docs"
-
-
-@pytest.fixture(scope="session")
-def blocks_of():
-    """The code blocks of one language on a docs page."""
-
-    def blocks(page, language):
-        return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
-
-    return blocks
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import pytest
 from spotter.db.connection import connect
 from spotter.tuning.doctor.checkup import examine, index_script
 from testbed import hosts
+from tests.support.docs import blocks
 from tests.support.platform import NOW, ago, ahead, write_overrides
 
 MEALS = "SELECT studio_id, id, client_id, calories, {} AS consumed_at FROM {}"
@@ -87,10 +88,10 @@ def test_words_that_no_matcher_looks_for_are_named(platform, doctor):
     ]
 
 
-def test_the_suggested_indexes_serve_the_look_ups(conn, dsn, blocks_of):
+def test_the_suggested_indexes_serve_the_look_ups(conn, dsn):
     hosts.create(conn, "django")
     statements = index_script(dsn, hosts.overrides("django"))
-    assert blocks_of("own-schema.md", "text")[0].strip() in statements
+    assert blocks("how-to/own-schema.md", "text")[0].strip() in statements
     for statement in statements:
         conn.execute(statement)
     conn.execute("SET enable_seqscan = off; SET enable_bitmapscan = off")

@@ -1,11 +1,8 @@
 """The example schemas, through the same scenario as the shipped tables, and through the docs."""
 
-import os
-import subprocess
-import sys
+import shutil
 from contextlib import contextmanager
 from datetime import timedelta
-from pathlib import Path
 
 import psycopg
 import pytest
@@ -16,10 +13,10 @@ from spotter.app.demo.platform import make_platform
 from spotter.app.install import migrate
 from spotter.coaching.library import Library
 from spotter.db.connection import connect
-from spotter.db.postgres import Postgres
 from spotter.db.privileges import change_levels
 from spotter.tuning.doctor.checkup import index_script
 from testbed import hosts
+from tests.support.docs import blocks
 from tests.support.platform import NOW
 
 LATER = NOW + timedelta(days=1)
@@ -62,8 +59,8 @@ SWITCHED_ON = (
 
 
 @pytest.fixture(scope="module")
-def grants(blocks_of):
-    return blocks_of("privileges.md", "sql")
+def grants():
+    return blocks("how-to/roles.md", "sql")
 
 
 @contextmanager
@@ -168,23 +165,16 @@ def test_an_example_gives_the_inbox_of_the_shipped_tables(
         ("django", [("INACTIVE:1", ["2"]), ("PLAN_EXPIRING:2", ["1"])]),
     ],
 )
-def test_the_docs_lead_from_nothing_to_a_sweep(name, expected, empty_dsn, grants, blocks_of, cli):
-    path = [Path(sys.executable).parent, Postgres.find().bin, os.environ["PATH"]]
+def test_the_docs_lead_from_nothing_to_a_sweep(name, expected, empty_dsn, grants, reader):
+    starting, in_force = blocks("how-to/own-schema.md", "sh")
     with connect(empty_dsn) as owner:
         hosts.create(owner, name)
         owner.execute((hosts.EXAMPLES / name / "sample.sql").read_text())
         with engine_role(owner, empty_dsn, grants) as engine_dsn:
-            steps = subprocess.run(
-                ["bash", "-euo", "pipefail", "-c", blocks_of("own-schema.md", "sh")[1]],
-                cwd=hosts.EXAMPLES / name,
-                env=cli.env
-                | {"SPOTTER_DSN": engine_dsn, "OWNER_DSN": empty_dsn}
-                | {"PATH": os.pathsep.join(map(str, path))},
-                capture_output=True,
-                text=True,
-            )
-            assert steps.returncode == 0, steps.stdout + steps.stderr
-            assert steps.stdout.endswith("Faults: 0. Warnings: 0.\n")
+            reader.export(SPOTTER_DSN=engine_dsn, OWNER_DSN=empty_dsn)
+            reader.shell(starting)
+            shutil.copytree(hosts.overrides(name), "overrides", dirs_exist_ok=True)
+            assert reader.shell(in_force).endswith("Faults: 0. Warnings: 0.\n")
             items = "SELECT auto_key, owner_ids FROM spotter.inbox ORDER BY auto_key"
             assert owner.execute(items).fetchall() == expected
 

@@ -5,7 +5,7 @@ import re
 from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.sources import SOURCES
 from testbed.hosts import EXAMPLES
-from tests.adoption.conftest import DOCS
+from tests.support.docs import read
 from tests.support.platform import NOW, ago, ahead
 
 CUSTOM = EXAMPLES / "custom-trigger"
@@ -47,10 +47,10 @@ def test_the_custom_trigger_raises_closes_and_repeats(platform):
 
 
 def test_the_docs_name_every_catalogue_field_and_source_column():
-    page = (DOCS / "custom-triggers.md").read_text("utf-8")
+    page = read("reference/matchers.md")
     written = TriggerType.model_fields.keys() - {"custom_event"}
     assert [name for name in written if f"`{name}`" not in page] == []
-    page = (DOCS / "own-schema.md").read_text("utf-8")
+    page = read("reference/sources.md")
     for name, columns in SOURCES.items():
         row = re.search(rf"^\| `{name}` \|(.*)", page, re.MULTILINE)[1]
         assert set(re.findall(r"`([a-z_]+)`", re.sub(r"\(.*?\)", "", row))) == {*columns} - {
@@ -59,8 +59,8 @@ def test_the_docs_name_every_catalogue_field_and_source_column():
 
 
 def test_the_documented_columns_of_candidates_exist(platform, tmp_path):
-    page = (DOCS / "custom-triggers.md").read_text("utf-8")
-    section = page[page.index("### Candidates") : page.index("### Helpers")]
+    page = read("reference/matchers.md")
+    section = page[page.index("### Candidates") : page.index("### Comparing")]
     rows = re.findall(r"^\| (.*?) \| (.*?) \|$", section, re.MULTILINE)
     columns = [name for _, cell in rows for name in re.findall(r"`(\w+)`", cell)]
     facts = re.findall(r"`(\w+)`", " ".join(first for first, _ in rows))

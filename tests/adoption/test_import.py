@@ -7,6 +7,7 @@ from spotter import InvalidInput
 from spotter.app.demo.platform import make_platform
 from spotter.coaching.inbox.importing import Imported, import_history
 from spotter.coaching.transaction import Database
+from tests.support.docs import blocks
 from tests.support.platform import NOW, Platform, ago, ahead
 
 HEADER = "studio_id,client_id,key,type,entity,status,created_at"
@@ -38,11 +39,11 @@ def away(platform):
     return platform
 
 
-def test_the_docs_file_is_imported_once_and_raises_nothing(away, cli, blocks_of, tmp_path):
+def test_the_docs_file_is_imported_once_and_raises_nothing(away, cli, tmp_path):
     for client in ("c2", "c3"):
         away.add("clients", client, last_seen_at=ago(20))
     away.change("clients", "c1", last_seen_at=ago(20))
-    (text,) = blocks_of("switching-over.md", "csv")
+    (text,) = blocks("how-to/switch-over.md", "csv")
     (tmp_path / "saved.csv").write_text(text + "\n", "utf-8-sig", newline="\r\n")
     imported = cli.json("inbox", "import", tmp_path / "saved.csv")
     assert imported == {"items": 2, "runs": 1, "known": 0, "superseded": 0}

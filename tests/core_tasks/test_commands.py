@@ -1,19 +1,12 @@
-import os
-import subprocess
-import sys
-from pathlib import Path
-
 from tests.core_tasks.test_analysis import picture
-from tests.support.docs import ROOT, blocks
 
 
-def test_the_example_in_the_docs_takes_a_new_video_to_a_task_and_a_notification(cli, tmp_path):
-    [script] = blocks("core-tasks.md", "sh")
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
+def test_the_example_in_the_docs_takes_a_new_video_to_a_task_and_a_notification(
+    cli, reader, tmp_path
+):
     (tmp_path / "uploads").mkdir()
     (tmp_path / "uploads/photo\n\x1b[2J.png").write_bytes(picture("PNG"))
-    env = cli.env | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{cli.env['PATH']}"}
-    shown = subprocess.check_output(["bash", "-ec", script], cwd=tmp_path, env=env, text=True)
+    shown = reader.follow("how-to/core-tasks.md")
 
     assert "photo\\n\\x1b[2J.png" in shown
     [task] = cli.json("tasks", "list", "--app", "videoreview")

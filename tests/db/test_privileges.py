@@ -1,4 +1,4 @@
-"""Each level, held to the table in docs/privileges.md."""
+"""Each level, held to the table in docs/how-to/roles.md."""
 
 import re
 from datetime import UTC, datetime
@@ -13,7 +13,7 @@ from spotter.db.connection import connect
 from spotter.db.privileges import change_levels, declared
 from testbed.chaos.platform import APP
 from testbed.versions import OtherVersion
-from tests.support.docs import ROOT
+from tests.support.docs import read
 from tests.support.platform import NOW, ago, write_overrides
 from tests.support.privileges import attempts, what_succeeds
 
@@ -22,7 +22,7 @@ GUARDED = ("installation", "routines", "versions", "grants", "overrides")
 
 
 def documented(level):
-    page = (ROOT / "docs" / "privileges.md").read_text()
+    page = read("how-to/roles.md")
     includes, uses = re.search(rf"^\| `{level}` \|(.*?)\|(.*)\|$", page, re.MULTILINE).groups()
     own = {f"spotter.{name}" for name in re.findall(r"`(\w+)`", uses) if name != "core"}
     return own.union(*map(documented, re.findall(r"`(\w+)`", includes)))

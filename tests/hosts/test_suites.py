@@ -102,7 +102,7 @@ def test_the_schema_accepts_the_manuals_settings_and_no_slip(cli):
     schema = json.loads(cli("automations", "schema").stdout)
     assert jsonschema_rs.meta.is_valid(schema)
     is_valid = jsonschema_rs.validator_for(schema).is_valid
-    examples = [json.loads(example) for example in blocks("settings.md", "json")[:2]]
+    examples = [json.loads(example) for example in blocks("how-to/automations.md", "json")[:2]]
     assert is_valid(examples) and is_valid(examples[0])
     for slip in (
         {"type": "SLEEPY"},

@@ -1,12 +1,9 @@
-"""The example app, and the commands as the manual shows them."""
+"""The example app, the manual's expressions, and the runtime's commands."""
 
 import json
 import re
-import shlex
 import signal
 from types import SimpleNamespace
-
-import psycopg
 
 from spotter import Spotter
 from spotter.runtime.expressions import compile_condition, compile_template
@@ -18,23 +15,6 @@ EXAMPLE = ROOT / "examples/checkins"
 def notices(conn):
     sent = Spotter.list_tasks(conn, task="notify_coach", status="succeeded")
     return [task["task_log"][0]["message"] for task in sent]
-
-
-def test_the_manuals_walk_through_the_example(conn, dsn, cli):
-    for line in blocks("runtime.md", "sh")[0].replace("\\\n", "").splitlines():
-        printed = cli(*shlex.split(line)[1:], cwd=ROOT).stdout
-    assert sorted(notices(conn)) == ["Noa moved -2.5 kg", "Your report is half done"]
-    [reminder] = Spotter.list_tasks(conn, status="queued")
-    assert reminder["data"] == {"text": "Ask how Noa is doing"}
-    assert re.search(r"review_weigh_in +succeeded", printed)
-
-    with psycopg.connect(dsn) as host:
-        host.execute(blocks("runtime.md", "sql")[0])
-        for code in blocks("runtime.md", "python"):
-            exec(code, {"conn": host, "dsn": dsn})
-    Spotter().drain(dsn, apps=[EXAMPLE])
-    assert {"Dan moved 3 kg", "Gil moved 4 kg"} < set(notices(conn))
-    assert Spotter.list_tasks(conn, status="failed") == []
 
 
 def test_the_examples_schedules_fire(conn, work, set_clock):
@@ -51,19 +31,12 @@ def test_the_examples_schedules_fire(conn, work, set_clock):
     assert notices(conn) == ["The weekly report is ready"]
 
 
-def test_the_manuals_manifest_handler_and_expressions(conn, work, tmp_path):
-    (tmp_path / "workers").mkdir()
-    (tmp_path / "config.json").write_text(blocks("apps.md", "json")[0])
-    (tmp_path / "workers/greet.py").write_text(blocks("apps.md", "python")[0])
-    Spotter.install_app(conn, tmp_path)
-    Spotter.emit(conn, "welcome", "signed_up", {"name": "Noa"})
-    work.drain(SimpleNamespace(folder=tmp_path))
-    assert Spotter.list_tasks(conn)[0]["result"] == {"text": "Shalom, Noa"}
-
-    scope, template, rendered = map(json.loads, blocks("expressions.md", "json"))
+def test_the_manuals_expressions():
+    scope, template, rendered = map(json.loads, blocks("reference/expressions.md", "json"))
     assert compile_template(template)(scope) == rendered
     assert all(
-        compile_condition(line)(scope) for line in blocks("expressions.md", "js")[0].splitlines()
+        compile_condition(line)(scope)
+        for line in blocks("reference/expressions.md", "js")[0].splitlines()
     )
 
 

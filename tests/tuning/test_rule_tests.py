@@ -55,9 +55,9 @@ def test_a_copied_matcher_passes_until_a_gate_is_broken(cli, tmp_path):
     assert report["passed"] > 150 and report["failed"] == []
 
     matcher.write_text(matcher.read_text().replace("completed_at > all", "completed_at >= all"))
-    test.write_text(*blocks("rule-tests.md", "toml"))
+    test.write_text(*blocks("reference/rule-tests.md", "toml"))
     failed = cli("matchers", "test", test, "--sql-dir", tmp_path, code=1)
-    assert failed.stdout == blocks("rule-tests.md", "text")[0]
+    assert failed.stdout == blocks("reference/rule-tests.md", "text")[0]
 
 
 def test_the_shipped_tests_judge_an_edited_matcher_but_not_a_new_default(read_only, tmp_path):
