@@ -22,6 +22,22 @@ def rows_read(conn, work):
         return conn.execute(ROWS_READ).fetchone()[0] - before
 
 
+def test_a_list_of_trainees_reads_their_studios_items_once(platform):
+    """With no statistics, a look-up by trainee may take an index that lacks the trainee."""
+    conn = platform.conn
+    conn.execute("VACUUM ANALYZE spotter_private.items")
+    platform.crowd(HUGE)
+    platform.sweep()
+    conn.execute("UPDATE spotter_source.clients SET last_seen_at = %s", [NOW])
+
+    def sweep():
+        with Database(conn, now=NOW).writing(["s1"]) as tx:
+            listed = Selection.trainees({"s1": [f"c{n}" for n in range(1, 301)]})
+            assert sweep_held(tx, listed, tx.library.item_types).total.closed == 300
+
+    assert rows_read(conn, sweep) < 20 * HUGE
+
+
 @pytest.mark.parametrize("statistics", ["none", "from before the huge studio"])
 def test_rows_read_stay_in_proportion_with_generic_plans_forced(platform, statistics):
     conn, spotter = platform.conn, platform.spotter

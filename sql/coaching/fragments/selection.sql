@@ -5,6 +5,7 @@ Which trainees a statement covers. `selection` is one of:
   trainee   one trainee, with the subject of an event if there is one
   trainees  a list of those, for each of some studios
 #}
+{% from 'coaching/fragments/lookups.sql' import among %}
 {% set WIDE = ('studios', 'slice') %}
 
 {% macro selected_studios(selection) %}
@@ -32,7 +33,7 @@ Which trainees a statement covers. `selection` is one of:
 {%- endif %}
 {% endmacro %}
 
-{# Whether a row is in a wide selection or, given `studio_id`, in that studio's part of it. #}
+{# Whether a row is in the selection's studios, or in `studio_id`, and in its slice if it is one. #}
 {% macro is_selected(selection, alias, client_id='client_id', studio_id=none) %}
 {% set client = code(alias ~ '.' ~ client_id) %}
 {{ code(alias) }}.studio_id = {{ code(studio_id or 'ANY(%s::text[])' % bind.studio_ids) }}
@@ -46,23 +47,21 @@ Which trainees a statement covers. `selection` is one of:
 
 {% set ENDED_AT = {'items': 'resolved_at', 'runs': 'finished_at', 'outbox': 'finished_at'} %}
 
-{# The selected trainees' items, runs or messages that have not ended, of one `type` or of the bound types. #}
-{% macro live_rows(selection, table, type=none, studio_id=none, listed=none) %}
-{% set rows %}
-SELECT own.* FROM spotter_private.{{ code(table) }} AS own
-WHERE own.{{ code(ENDED_AT[table]) }} IS NULL AND own.type = {{ code(type or 'ANY(%s::text[])' % bind.types) }}
-{%- endset %}
+{#
+The selected trainees' items, runs or messages that have not ended, of one `type` or of the bound types.
+A list is not looked up trainee by trainee: with no statistics, each might read its whole studio.
+#}
+{% macro live_rows(selection, table, type=none, studio_id=none) %}
 (
-    {% if selection in WIDE %}
-    {{ rows }}
+    SELECT own.* FROM spotter_private.{{ code(table) }} AS own
+    WHERE own.{{ code(ENDED_AT[table]) }} IS NULL AND own.type = {{ code(type or 'ANY(%s::text[])' % bind.types) }}
+        {% if selection == 'trainee' %}
+        AND own.studio_id = {{ bind.studio_id }} AND own.client_id = {{ bind.client_id }}
+        {% else %}
         AND {{ is_selected(selection, 'own', studio_id=studio_id) }}
-    {% else %}
-    SELECT found.* FROM {{ code(listed or selected_trainees(selection, studio_id)) }} AS listed,
-        LATERAL (
-            {{ rows }}
-                AND own.studio_id = listed.studio_id AND own.client_id = listed.client_id
-            OFFSET 0
-        ) AS found
-    {% endif %}
+        {% endif %}
+        {% if selection == 'trainees' %}
+        AND {{ among('own', ['studio_id', 'client_id'], selected_trainees(selection, studio_id)) }}
+        {% endif %}
 )
 {%- endmacro %}

@@ -138,6 +138,7 @@ SELECT * FROM {{ team if wide else client }}
 {{ attach }} (
     SELECT client_id, away AS was_away, returned_at AS last_returned_at, missing_since
     FROM {{ own_rows('spotter_private.absences') }} AS absence
+    OFFSET 0
 ) AS noted USING (client_id)
 {{ attach }} (
     SELECT client_id, jsonb_object_agg(type, coalesce(until, 'infinity') ORDER BY until) AS mute_ends

@@ -22,13 +22,16 @@ ON CONFLICT (studio_id, auto_key) DO NOTHING
 RETURNING id, studio_id, client_id, type, auto_key, title, owner_ids
 {%- endmacro %}
 
-{# Locks the planned items that still meet a condition on `item`, skipping any that a coach is changing. #}
+{#
+Locks the planned items that still meet a condition on `item`, skipping any that a coach is changing.
+coalesce() hides the condition from the partial indexes, which look free while their statistics are old.
+#}
 {% macro unchanged_items(relation, condition) %}
 SELECT planned.* FROM {{ code(relation) }} AS planned,
     LATERAL (
         SELECT FROM spotter_private.items AS item
         WHERE item.studio_id = planned.studio_id AND item.id = planned.id
-            AND {{ code(condition) }}
+            AND coalesce({{ code(condition) }}, FALSE)
         FOR NO KEY UPDATE SKIP LOCKED
     ) AS locked
 {%- endmacro %}

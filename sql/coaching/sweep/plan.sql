@@ -33,7 +33,7 @@ NOT {{ code(item) }}.kept_open AND coalesce({{ code(item) }}.snoozed_until <= {{
 LATERAL (
     SELECT past.* FROM spotter_private.items AS past
     WHERE past.studio_id = hit.studio_id AND past.type = hit.type AND past.entity = hit.entity
-        AND past.block = hit.block AND past.episode = {{ code(episode) }} AND {{ code(condition) }}
+        AND past.block = hit.block AND past.episode = {{ code(episode) }} AND coalesce({{ code(condition) }}, FALSE)
     OFFSET 0
 )
 {%- endmacro %}

@@ -1,5 +1,5 @@
 {% from 'coaching/fragments/lookups.sql' import among %}
-{% from 'coaching/fragments/selection.sql' import ENDED_AT, WIDE, live_rows, selected_studios, selected_trainees %}
+{% from 'coaching/fragments/selection.sql' import ENDED_AT, live_rows, selected_studios %}
 {% from 'coaching/fragments/trainees.sql' import is_unnoted, restore_time, studio_is_deleted, trainees %}
 {% from 'coaching/fragments/writes.sql' import close_items %}
 {% set KEY = ['studio_id', 'client_id'] %}
@@ -25,13 +25,6 @@ present AS NOT MATERIALIZED (
     WHERE NOT deleted AND {{ among('seen', ['studio_id'], '(SELECT * FROM chosen_studios WHERE NOT deleted)') }}
 ),
 
-{% if selection not in WIDE %}
--- The others on the list. Only theirs need be looked up.
-not_present AS MATERIALIZED (
-    SELECT * FROM {{ selected_trainees(selection) }} AS listed WHERE NOT {{ among('listed', KEY, 'present') }}
-),
-
-{% endif %}
 -- Anyone else who has a live item, run or message.
 absent AS MATERIALIZED (
     SELECT
@@ -47,7 +40,7 @@ absent AS MATERIALIZED (
         FROM (
             SELECT * FROM (
                 {% for table in ENDED_AT %}
-                SELECT own.studio_id, own.client_id FROM {{ live_rows(selection, table, listed='not_present') }} AS own
+                SELECT own.studio_id, own.client_id FROM {{ live_rows(selection, table) }} AS own
                 {% if not loop.last %}
                 UNION ALL
                 {% endif %}
