@@ -45,6 +45,10 @@ _PLATFORM = [
     """INSERT INTO spotter_source.form_templates (studio_id, id, name, type)
     VALUES ('s0', 'check-in', 'Check-in', 'CHECK_IN')""",
 ]
+_STALE_PLANS = """INSERT INTO spotter_source.programs (studio_id, id, client_id, type, updated_at)
+    SELECT studio_id, id, id, 'TRAINING', %(now)s - interval '1 year' FROM spotter_source.clients
+    WHERE last_seen_at < %(now)s"""
+_SETTINGS = {"TRAINING_PLAN_STALE": {"messageOldLapses": True}}
 _RESPONSE = """INSERT INTO spotter_source.form_responses
     (studio_id, id, client_id, form_template_id) VALUES ('s0', %s, 'c0', 'check-in')"""
 _serial = itertools.count()
@@ -56,16 +60,32 @@ _serial = itertools.count()
 @click.option("--seconds", default=4.0, show_default=True, help="For each rate.")
 @click.option("--replies", default=5, show_default=True, help="Timed before each rate.")
 @click.option("--workers", multiple=True, default=(1, 2), show_default=True)
+@click.option("--two-types", is_flag=True, help="Two messages each, the less urgent written first.")
 @click.option("--only", default="", help="A pattern for the senders' names.")
 def main(
-    backlog: int, studios: int, seconds: float, replies: int, workers: list[int], only: str
+    backlog: int,
+    studios: int,
+    seconds: float,
+    replies: int,
+    workers: list[int],
+    two_types: bool,
+    only: str,
 ) -> None:
     with server() as dsn, connect(dsn) as conn:
         migrate(conn)
         for statement in _PLATFORM:
             conn.execute(statement, {"studios": studios, "backlog": backlog, "now": NOW})
         bodies = {"INACTIVE": "We miss you, {first name}", "FORM_FILLED": REPLY}
-        configure(conn, [{"type": k, "notify": True, "notifyBody": v} for k, v in bodies.items()])
+        if two_types:
+            bodies["TRAINING_PLAN_STALE"] = "Time for a new plan"
+            conn.execute(_STALE_PLANS, {"now": NOW})
+        configure(
+            conn,
+            [
+                {"type": k, "notify": True, "notifyBody": v, **_SETTINGS.get(k, {})}
+                for k, v in bodies.items()
+            ],
+        )
         conn.execute("SELECT set_config('spotter.now', %s, FALSE)", [NOW.isoformat()])
         print(f"{'sender':18} workers  a second   reply: median  longest   behind at least")
         for name, count in itertools.product(SENDERS, workers):
@@ -93,7 +113,8 @@ def _refill(conn: Connection, dsn: str) -> None:
     """The statistics are left as a morning's sweep leaves them: knowing nothing of the backlog."""
     conn.execute("TRUNCATE spotter_private.items, spotter_private.outbox")
     settle(conn)
-    Spotter().sweep(dsn, now=NOW, types=["INACTIVE"])
+    for type in ("TRAINING_PLAN_STALE", "INACTIVE"):
+        Spotter().sweep(dsn, now=NOW, types=[type])
 
 
 def _rate(counts: Counts, seconds: float) -> float:

@@ -1275,13 +1275,15 @@ CREATE INDEX notes_due ON spotter_private.notes USING btree (studio_id, due_at);
 
 CREATE INDEX notifications_created_at_idx ON spotter_private.notifications USING btree (created_at);
 
+CREATE INDEX outbox_claimed ON spotter_private.outbox USING btree (studio_id, client_id) WHERE (claim IS NOT NULL);
+
 CREATE INDEX outbox_due ON spotter_private.outbox USING btree (send_after, place) WHERE (finished_at IS NULL);
 
 CREATE INDEX outbox_failed ON spotter_private.outbox USING btree (place) WHERE (status = 'failed'::text);
 
 CREATE INDEX outbox_finished ON spotter_private.outbox USING btree (studio_id, client_id, finished_at) WHERE (finished_at IS NOT NULL);
 
-CREATE INDEX outbox_pending ON spotter_private.outbox USING btree (studio_id, client_id) WHERE ((finished_at IS NULL) OR (claim IS NOT NULL));
+CREATE INDEX outbox_pending ON spotter_private.outbox USING btree (studio_id, client_id) WHERE (finished_at IS NULL);
 
 CREATE INDEX outbox_recent ON spotter_private.outbox USING btree (studio_id, type, created_at);
 

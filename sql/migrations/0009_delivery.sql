@@ -15,14 +15,13 @@ WHERE kind.identifier = 'deliver_messages' AND lease.expires_at BETWEEN now() AN
 -- The end of the wait of a message that is part of a surge.
 ALTER TABLE spotter_private.outbox ADD held_until timestamptz;
 
--- Each condition is spelled differently, so that a query has one index to choose whatever the
--- statistics say. A message that was dropped while it was being sent still holds its trainee's turn.
+-- The two lines that workers claim from. Their condition is spelled unlike that of the older
+-- indexes, so that the planner cannot mistake one for another.
 CREATE INDEX outbox_turns ON spotter_private.outbox (studio_id, send_after, place) WHERE status = 'pending';
 CREATE INDEX outbox_replies ON spotter_private.outbox (studio_id, prompt_until, place)
 WHERE status = 'pending' AND prompt_until IS NOT NULL;
-DROP INDEX spotter_private.outbox_pending;
-CREATE INDEX outbox_pending ON spotter_private.outbox (studio_id, client_id)
-WHERE finished_at IS NULL OR claim IS NOT NULL;
+-- A message that was dropped while it was being sent still holds its trainee's turn.
+CREATE INDEX outbox_claimed ON spotter_private.outbox (studio_id, client_id) WHERE claim IS NOT NULL;
 
 -- What stops a route on every worker: an operator's pause, or the receiver's Retry-After.
 CREATE TABLE spotter_private.route_stops (

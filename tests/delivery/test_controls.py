@@ -42,6 +42,7 @@ def test_cancel_drops_the_pending_messages_that_it_is_told_to(platform, cli):
     miss(platform, 4, studios=2)
     assert "give either --all" in cli("messages", "cancel", code=2).stderr
     assert "unknown type" in cli("messages", "cancel", "--type", "NOPE", code=1).stderr
+    assert "no studio 'GYM1'" in cli("messages", "cancel", "--studio", "GYM1", code=1).stderr
     assert cli.json("messages", "cancel", "--studio", "gym1", "--client", "c1") == {"cancelled": 1}
     assert platform.spotter.cancel_messages(platform.conn, type="NO_WORKOUT") == 0
     assert platform.spotter.cancel_messages(platform.conn, "gym2", type="INACTIVE") == 2

@@ -85,6 +85,19 @@ def test_a_message_that_is_held_back_is_not_overtaken_by_its_sequel(platform):
     assert [message.body for message in platform.drain(ahead(hours=1))] == ["1", "2"]
 
 
+def test_a_sequel_that_waits_holds_up_nothing_else_and_follows_a_release(platform):
+    miss(platform, bodies="12")
+    hold = "UPDATE spotter_private.outbox SET send_after = %s, held_until = %s WHERE body = '1'"
+    platform.conn.execute(hold, [ahead(hours=6)] * 2)
+    platform.configure("FORM_SENT", notify=True, notifyBody="form")
+    platform.add("form_templates", "f1")
+    platform.add("form_assignments", "a1")
+    platform.spotter.form_sent(platform.conn, "s1", "a1")
+    assert [message.body for message in platform.drain()] == ["form"]
+    assert platform.spotter.release_messages(platform.conn) == 1
+    assert [message.body for message in platform.drain()] == ["1", "2"]
+
+
 def test_one_that_is_cancelled_in_flight_keeps_its_turn_and_is_recorded_as_sent(platform):
     miss(platform, bodies="12")
     sent, meanwhile = [], []

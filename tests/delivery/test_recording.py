@@ -1,5 +1,6 @@
 """A send is recorded as it ends, so that little is ever repeated."""
 
+import threading
 import time
 from collections import Counter
 
@@ -108,3 +109,17 @@ def test_a_row_that_the_host_holds_is_recorded_later_and_stops_no_other(platform
             host.rollback()
             eventually(lambda: statuses(platform) == ["sent"] * 3)
     assert sent == ["c1", "c2", "c3"]
+
+
+def test_a_worker_that_is_ending_waits_to_record_a_row_that_the_host_holds(platform, dsn):
+    miss(platform)
+    with psycopg.connect(dsn) as host:
+        rollback = threading.Timer(0.7, host.rollback)
+
+        def send(message):
+            platform.spotter.cancel_messages(host, "s1")
+            rollback.start()
+
+        platform.drain(sender=send)
+        rollback.join()
+    assert statuses(platform) == ["sent"]

@@ -61,7 +61,8 @@ def cancel(everything: bool, as_json: bool, **filters: Any) -> None:
     if everything == any(value is not None for value in filters.values()):
         raise click.UsageError("give either --all, or any of --studio, --type and --client")
     count = api().cancel_messages(target.connection(), **filters)
-    _tell(as_json, {"cancelled": count}, f"Messages cancelled: {count:,}.")
+    runs = " Their flows go on, and may write more; `spotter clients mute` stops those."
+    _tell(as_json, {"cancelled": count}, f"Messages cancelled: {count:,}.{runs * bool(count)}")
 
 
 @click.command()

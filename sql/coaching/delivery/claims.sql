@@ -26,8 +26,14 @@ NOT EXISTS (
 )
 {%- endmacro %}
 
-{% macro front_of_line(table, in_line, order, may_go) %}
+{% macro front_of_line(table, in_line, order, may_go, in_its_place=none) %}
+{% if in_its_place %}
+SELECT next.* FROM {{ table }} AS parcel, LATERAL (
+    {{ in_its_place }}
+) AS next
+{% else %}
 SELECT parcel.* FROM {{ table }} AS parcel
+{% endif %}
 WHERE parcel.studio_id = studio.studio_id AND {{ in_line }}
     AND coalesce(parcel.claimed_until <= statement_timestamp(), TRUE)
     AND {{ may_go }}
@@ -74,13 +80,16 @@ SELECT studio_id, pg_try_advisory_xact_lock(hashtextextended('{{ table }} ' || s
 FROM ready
 {%- endmacro %}
 
-{# Each studio's share, locked, each with its `turn`. What a host's open transaction has changed is passed over. #}
-{% macro shares_in_turn(table, in_line, order, may_go) %}
+{#
+Each studio's share, locked, each with its `turn`. What a host's open transaction has changed is passed
+over. `in_its_place` may lock another row to take for each `parcel`, and the same one for several.
+#}
+{% macro shares_in_turn(table, in_line, order, may_go, in_its_place=none) %}
 FROM jsonb_to_recordset({{ bind.shares }}::jsonb) AS studio (studio_id text, share int),
     LATERAL (
         SELECT locked.*, row_number() OVER () AS turn
         FROM (
-            {{ front_of_line(table, in_line, order, may_go) }}
+            {{ front_of_line(table, in_line, order, may_go, in_its_place) }}
             LIMIT studio.share
             FOR NO KEY UPDATE OF parcel SKIP LOCKED
         ) AS locked

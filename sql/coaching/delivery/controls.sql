@@ -1,5 +1,6 @@
 {% from 'coaching/delivery/filters.sql' import chosen %}
 {% from 'coaching/fragments/past.sql' import live_or_ended %}
+{% from 'coaching/messages/timing.sql' import behind_note, shelf_life %}
 
 -- name: list
 -- Messages, the newest first. Naming `finished_at` lets a trainee's be found in the partial indexes.
@@ -27,7 +28,7 @@ SELECT count(*) FROM changed
 WITH changed AS (
     UPDATE spotter_private.outbox
     SET status = 'pending', finished_at = NULL, send_after = spotter.now(),
-        expires_at = CASE WHEN finished_at IS NULL THEN expires_at ELSE spotter.now() + interval '48 hours' END
+        expires_at = CASE WHEN finished_at IS NULL THEN expires_at ELSE spotter.now() + {{ shelf_life() }} END
     WHERE attempts > 0 AND body <> '' AND {{ chosen() }}
         AND CASE status
             WHEN 'pending' THEN send_after > spotter.now()
@@ -44,9 +45,15 @@ SELECT count(*) FROM changed
 WITH changed AS (
     UPDATE spotter_private.outbox
     SET held_until = spotter.now(), send_after = spotter.now(), note = NULL,
-        expires_at = least(expires_at, spotter.now() + interval '48 hours')
+        expires_at = least(expires_at, spotter.now() + {{ shelf_life() }})
     WHERE finished_at IS NULL AND held_until > spotter.now() AND {{ chosen() }}
     RETURNING place
 )
 
 SELECT count(*) FROM changed
+
+-- name: look_again
+-- Makes due those that waited for a message that may just have changed. The last check holds again those that still must.
+UPDATE spotter_private.outbox SET send_after = spotter.now(), note = NULL
+WHERE finished_at IS NULL AND note = {{ behind_note() }} AND send_after > spotter.now() AND {{ chosen() }}
+RETURNING place

@@ -5,38 +5,60 @@
 
 {% macro is_reply(row) %}coalesce({{ row }}.prompt_until >= {{ bind.now }}::timestamptz, FALSE){% endmacro %}
 
-{# Of one trainee's messages, the least goes first. Urgency counts only until a message is begun. #}
-{% macro rank(row) %}
-(
-    NOT {{ is_reply(row) }}, NOT {{ is_begun(row) }},
-    CASE WHEN {{ is_begun(row) }} THEN 0 ELSE coalesce(({{ bind.priorities }}::jsonb -> {{ row }}.type)::int, 0) END,
-    {{ row }}.place
-)
+{# Spelled so that only an index on the trainee serves it: see claims.sql. #}
+{% macro own_messages(condition) %}
+FROM spotter_private.outbox AS other
+WHERE other.studio_id = parcel.studio_id AND other.client_id BETWEEN parcel.client_id AND parcel.client_id
+    AND {{ condition }}
+ORDER BY other.client_id
 {%- endmacro %}
 
 {#
 A trainee has one message under way at a time, and one reply beside it. That keeps their order, and
-lets the last check count what they have been sent. A message that is merely held back can be
-overtaken, but not by a later one about the same thing.
+lets the last check count what they have been sent.
 #}
-{% macro has_its_turn() %}
+{% macro trainee_is_free() %}
 {% set parcel %}parcel{% endset %}
 {% set other %}other{% endset %}
+{% set in_the_way %}
+other.claim IS NOT NULL AND other.claimed_until > statement_timestamp()
+AND ({{ is_reply(other) }} OR NOT {{ is_reply(parcel) }})
+{%- endset %}
 parcel.type <> ALL({{ bind.skipped_types }}::text[]) AND (
-    SELECT TRUE FROM spotter_private.outbox AS other
-    WHERE other.studio_id = parcel.studio_id AND other.client_id BETWEEN parcel.client_id AND parcel.client_id
-        AND (other.finished_at IS NULL OR other.claim IS NOT NULL) AND other.place <> parcel.place
-        AND CASE
-            WHEN other.claimed_until > statement_timestamp() THEN {{ is_reply(other) }} OR NOT {{ is_reply(parcel) }}
-            WHEN other.finished_at IS NOT NULL THEN FALSE
-            WHEN {{ rank(other) }} > {{ rank(parcel) }} THEN FALSE
-            ELSE (other.send_after <= {{ bind.now }}::timestamptz AND other.type <> ALL({{ bind.skipped_types }}::text[]))
-                OR ({{ is_begun(other) }} AND other.expires_at > {{ bind.now }}::timestamptz)
-                OR (other.type = parcel.type AND other.entity = parcel.entity)
-        END
-    ORDER BY other.client_id
+    SELECT TRUE {{ own_messages(in_the_way) }}
     LIMIT 1
 ) IS NULL
+{%- endmacro %}
+
+{#
+A place in line is the trainee's, and goes to the first of their due messages: replies, then one that
+is begun, then the most urgent. A begun one of a skipped type keeps the place empty. If an earlier
+message is not yet due, the last check decides whether this one must wait for it.
+#}
+{% macro trainees_first() %}
+{% set own %}own{% endset %}
+{% set due %}other.finished_at IS NULL AND other.send_after <= {{ bind.now }}::timestamptz{% endset %}
+SELECT message.studio_id, message.place, message.type
+FROM (
+    SELECT (min(ARRAY[
+        (NOT {{ is_reply(own) }})::int,
+        (NOT {{ is_begun(own) }})::int,
+        CASE WHEN {{ is_begun(own) }} THEN 0 ELSE coalesce(({{ bind.priorities }}::jsonb -> own.type)::int, 0) END,
+        own.place
+    ]))[4] AS place
+    FROM (
+        SELECT other.* {{ own_messages(due) }}
+        OFFSET 0
+    ) AS own
+    WHERE own.type <> ALL({{ bind.skipped_types }}::text[]) OR ({{ is_begun(own) }} AND own.expires_at > {{ bind.now }}::timestamptz)
+) AS best,
+    LATERAL (
+        SELECT found.studio_id, found.place, found.type FROM spotter_private.outbox AS found
+        WHERE found.studio_id = parcel.studio_id AND found.place BETWEEN best.place AND best.place
+            AND found.status NOT IN ('sent', 'failed', 'dropped') AND found.type <> ALL({{ bind.skipped_types }}::text[])
+        ORDER BY found.place
+        FOR NO KEY UPDATE SKIP LOCKED
+    ) AS message
 {%- endmacro %}
 
 {% macro is_due() %}parcel.status = 'pending' AND parcel.send_after <= {{ bind.now }}::timestamptz{% endmacro %}
@@ -44,12 +66,12 @@ parcel.type <> ALL({{ bind.skipped_types }}::text[]) AND (
 {% macro from_replies(statement) %}
 {% set in_line %}{{ is_due() }} AND parcel.prompt_until >= {{ bind.now }}::timestamptz{% endset %}
 {% set order %}parcel.prompt_until, parcel.place{% endset %}
-{{ statement(outbox(), in_line, order, has_its_turn(), *varargs) }}
+{{ statement(outbox(), in_line, order, trainee_is_free(), *varargs) }}
 {%- endmacro %}
 
 {% macro from_the_rest(statement) %}
 {% set order %}parcel.send_after, parcel.place{% endset %}
-{% set may_go %}coalesce(parcel.prompt_until < {{ bind.now }}::timestamptz, TRUE) AND {{ has_its_turn() }}{% endset %}
+{% set may_go %}coalesce(parcel.prompt_until < {{ bind.now }}::timestamptz, TRUE) AND {{ trainee_is_free() }}{% endset %}
 {{ statement(outbox(), is_due(), order, may_go, *varargs) }}
 {%- endmacro %}
 

@@ -1,5 +1,5 @@
 {% from 'coaching/delivery/claims.sql' import claim, is_open, renew, shares_in_turn, studios_in_turn %}
-{% from 'coaching/delivery/message_lines.sql' import from_replies, from_the_rest, is_this_claimers, outbox %}
+{% from 'coaching/delivery/message_lines.sql' import from_replies, from_the_rest, is_this_claimers, outbox, trainees_first %}
 
 -- name: any_due
 -- A quick look, which spares an idle worker the rest.
@@ -13,7 +13,7 @@ WHERE {{ is_open(bind.route) }}
 -- name: replies
 -- Their next replies.
 SELECT chosen.turn, chosen.studio_id, chosen.place, chosen.type
-{{ from_replies(shares_in_turn) }}
+{{ from_replies(shares_in_turn, trainees_first()) }}
 
 -- name: studios_with_others
 -- The next studios that have any other message to send.
@@ -22,7 +22,7 @@ SELECT chosen.turn, chosen.studio_id, chosen.place, chosen.type
 -- name: others
 -- Their next messages.
 SELECT chosen.turn, chosen.studio_id, chosen.place, chosen.type
-{{ from_the_rest(shares_in_turn) }}
+{{ from_the_rest(shares_in_turn, trainees_first()) }}
 
 -- name: claim
 -- Marks messages as this worker's.

@@ -3,7 +3,7 @@
 {% from 'coaching/fragments/lookups.sql' import among %}
 {% from 'coaching/fragments/trainees.sql' import trainee_of %}
 {% from 'coaching/messages/objections.sql' import objection %}
-{% from 'coaching/messages/timing.sql' import end_of_surge, is_begun, next_slot, now, shelf_life, surge_can_hold, surge_note %}
+{% from 'coaching/messages/timing.sql' import behind_note, end_of_surge, is_begun, next_slot, now, shelf_life, surge_can_hold, surge_note %}
 {% from 'coaching/messages/wording.sql' import facts_in, worded %}
 {% set KEY = code('jsonb_build_array(studio_id, entity, block)::text') %}
 -- What becomes of some messages of one type, each taken by itself: sent now, held or dropped.
@@ -71,12 +71,12 @@ situated AS MATERIALIZED (
             ELSE message.held_until
         END AS until
     ) AS hold
-    -- Delivery never offers a message that would overtake one of these, so only a draft can meet them.
+    -- It waits for an earlier one that is being retried, or is about the same thing. A reply waits only for replies.
     CROSS JOIN LATERAL (
         SELECT max(other.send_after) AS until FROM spotter_private.outbox AS other
-        WHERE message.is_draft AND message.prompt_until IS NULL
-            AND other.studio_id = message.studio_id AND other.client_id = message.client_id AND other.finished_at IS NULL
-            AND other.place < message.place AND other.send_after > message.send_after
+        WHERE other.studio_id = message.studio_id AND other.client_id = message.client_id AND other.finished_at IS NULL
+            AND other.place < message.place AND other.send_after > greatest(message.send_after, {{ now() }})
+            AND (other.prompt_until >= {{ now() }} OR (message.prompt_until >= {{ now() }}) IS NOT TRUE)
             AND ({{ is_begun('other') }} OR (other.type = message.type AND other.entity = message.entity))
     ) AS ahead
 ),
@@ -149,7 +149,7 @@ SELECT
         WHEN slot <= {{ now() }} THEN NULL
         WHEN missing THEN 'the trainee or studio is missing from its source'
         WHEN in_surge THEN {{ surge_note() }}
-        WHEN behind_until IS NOT NULL THEN 'an earlier message is waiting'
+        WHEN behind_until IS NOT NULL THEN {{ behind_note() }}
         WHEN earliest > {{ now() }} AND note <> {{ surge_note() }} THEN note
     END) AS reason,
     CASE WHEN reason IS NULL AND slot > {{ now() }} THEN to_char(

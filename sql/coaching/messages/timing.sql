@@ -55,4 +55,6 @@ END
 
 {% macro surge_note() %}'this looks like a surge'{% endmacro %}
 
+{% macro behind_note() %}'an earlier message is waiting'{% endmacro %}
+
 {% macro muted_note() %}'swept with --no-messages'{% endmacro %}

@@ -7,7 +7,9 @@ from spotter.coaching.fates import hide_errors
 from spotter.coaching.inbox.calls import call
 from spotter.coaching.inbox.listing import require_known_type
 from spotter.coaching.library.catalogue import canonical
-from spotter.db.connection import BULK_SECONDS, Connection, deadline
+from spotter.coaching.studios import live_studios
+from spotter.coaching.transaction import Database
+from spotter.db.connection import BULK_SECONDS, Connection, atomic, deadline
 from spotter.db.hosts import HostConnection
 from spotter.db.templates import sql
 from spotter.paging import Order, Page, Row, wrong_filter
@@ -95,9 +97,17 @@ class Messages:
         return call(conn, sql("coaching/delivery/routes#status"), route="messages")[0]
 
 
-def _change(conn: Connection, name: str, *filters: str | None) -> int:
-    with deadline(conn, BULK_SECONDS):
-        return int(_on_chosen(conn, name, *filters)[0]["count"])
+def _change(
+    conn: Connection, name: str, studio_id: str | None, type: str | None, client_id: str | None
+) -> int:
+    with deadline(conn, BULK_SECONDS), atomic(conn):
+        if count := int(_on_chosen(conn, name, studio_id, type, client_id)[0]["count"]):
+            _on_chosen(conn, "look_again", studio_id, None, client_id)
+    # A mistyped id must not pass for a studio with nothing to change.
+    if not count and studio_id is not None and not Messages().messages(conn, studio_id, limit=1):
+        with Database(conn).reading() as tx:
+            live_studios(tx, [str(studio_id)])
+    return count
 
 
 def _on_chosen(

@@ -122,15 +122,19 @@ class MessageOutbox(StudioOutbox):
             replies = lane.replies.take(tx, room, wish.held, **values)
             room -= len(replies)
             others = lane.others.take(tx, room, wish.held, **values) if room else []
-            if not (chosen := replies + others):
+            # Several places in line may be one trainee's.
+            if not (
+                chosen := [*{(row.studio_id, row.place): row for row in replies + others}.values()]
+            ):
                 if lane.replies.contended or lane.others.contended:
                     raise Contended
                 return None
             cleared = {(row.studio_id, row.place): row for row in self._check(tx, lane, chosen)}
             lane.extra = min(2 * (len(chosen) - len(cleared)), _MOST_EXTRA)
+            urgent = {(row.studio_id, row.place) for row in replies}
             passed = [
-                (row, _message(row), turn < len(replies))
-                for turn, each in enumerate(chosen)
+                (row, _message(row), (each.studio_id, each.place) in urgent)
+                for each in chosen
                 if (row := cleared.get((each.studio_id, each.place)))
             ]
             return self._claim(tx, wish, passed[: wish.room])

@@ -68,7 +68,8 @@ class Courier:
         ]
 
     def is_empty(self) -> bool:
-        return not self._held
+        """A record that waits for a lock keeps a worker for the grace period, and no longer."""
+        return not (self._held or (self._stopping.is_set() and self.records.owed))
 
     def ailments(self) -> list[str]:
         stuck = f"too many sends of {self.route.name} are stuck past their deadline"

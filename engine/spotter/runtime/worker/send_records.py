@@ -22,6 +22,8 @@ class SendRecords:
         self.totals: Counter[str] = Counter()
         self.trouble: str | None = None
         """Why the last write failed, until one works."""
+        self.owed = False
+        """Whether a send that has ended is unrecorded, because its row is locked."""
         self._route, self._context, self._recorded = route, context, recorded
         self._unwritten: deque[Outcome] = deque()
         self._locked: list[Outcome] = []  # Someone's open transaction has their rows.
@@ -68,6 +70,7 @@ class SendRecords:
             self._flushed_at = monotonic()
         self.trouble = None
         self._locked += (replace(outcome, rest=0) for outcome in locked)
+        self.owed = any(outcome.result != "untried" for outcome in self._locked)
         for outcome in outcomes:
             self._unwritten.popleft()
             if outcome not in locked:
