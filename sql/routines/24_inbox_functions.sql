@@ -65,7 +65,24 @@ BEGIN
     RETURN item;
 END $$;
 
--- Ends that change.
+-- A call that comes too late to change anything writes no history, but its note must not be lost.
+CREATE OR REPLACE FUNCTION spotter_private.keep_note(studio_id text, id bigint, change text, actor text, note text) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF note <> '' THEN
+        INSERT INTO spotter_private.item_history (studio_id, item_id, at, change, actor, note)
+        SELECT $1, $2, spotter.now(), $3, $4, $5
+        WHERE NOT EXISTS (
+            SELECT FROM (
+                SELECT h.actor, h.note FROM spotter_private.item_history AS h
+                WHERE h.studio_id = $1 AND h.item_id = $2 ORDER BY h.id DESC LIMIT 1
+            ) AS latest
+            WHERE (latest.actor, latest.note) IS NOT DISTINCT FROM ($4, $5)
+        );
+    END IF;
+END $$;
+
+-- Ends a person's change.
 CREATE OR REPLACE FUNCTION spotter_private.changed_item(studio_id text, id bigint) RETURNS spotter.inbox
 LANGUAGE sql AS $$
     SELECT spotter_private.act_as(NULL, NULL);
@@ -107,6 +124,7 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     PERFORM spotter_private.item_for_update(studio_id, id, actor, note);
     PERFORM spotter_private.close_for_coach(studio_id, ARRAY[id]);
+    PERFORM spotter_private.keep_note(studio_id, id, 'closed', actor, note);
     RETURN spotter_private.changed_item(studio_id, id);
 END $$;
 
@@ -147,6 +165,7 @@ BEGIN
     END IF;
     UPDATE spotter_private.items AS i SET status = 'SNOOZED', snoozed_until = until
     WHERE i.studio_id = $1 AND i.id = $2;
+    PERFORM spotter_private.keep_note(studio_id, id, 'snoozed', actor, note);
     RETURN spotter_private.changed_item(studio_id, id);
 END $$;
 
@@ -191,6 +210,7 @@ BEGIN
             i.studio_id, i.client_id, item.assignee_mode, item.assignee_coach_ids, i.pinned_coach_ids
         )
     WHERE i.studio_id = $1 AND i.id = $2 AND i.status <> 'OPEN';
+    PERFORM spotter_private.keep_note(studio_id, id, 'reopened', actor, note);
     RETURN spotter_private.changed_item(studio_id, id);
 END $$;
 
@@ -209,6 +229,7 @@ BEGIN
             i.studio_id, i.client_id, i.assignee_mode, i.assignee_coach_ids, coach_ids
         )
     WHERE i.studio_id = $1 AND i.id = $2;
+    PERFORM spotter_private.keep_note(studio_id, id, 'reassigned', actor, note);
     RETURN spotter_private.changed_item(studio_id, id);
 END $$;
 

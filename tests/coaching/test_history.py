@@ -34,6 +34,8 @@ def test_each_change_is_recorded_with_its_actor(three):
         three.act("reopen", KEY, actor="other")
         three.act("close", KEY, actor="other", note="Called")
         three.act("close", KEY, actor="coach")
+        for _ in ("too late to change anything", "repeated"):
+            three.act("close", KEY, actor="owner", note="Wrote too")
     assert history(three) == [
         ("snoozed", "coach", "On holiday"),
         ("woken", "owner", None),
@@ -41,6 +43,7 @@ def test_each_change_is_recorded_with_its_actor(three):
         ("closed", None, None),
         ("reopened", "other", None),
         ("closed", "other", "Called"),
+        ("closed", "owner", "Wrote too"),
     ]
     with pytest.raises(NotFound):
         three.spotter.item_history(three.conn, "s2", three.item(KEY)["id"])
