@@ -43,6 +43,11 @@ class SpotterError(Exception):
 class NotFound(SpotterError, LookupError):
     """An id names nothing, or nothing in that studio."""
 
+    def __init__(self, message: str, argument: str | None = None) -> None:
+        super().__init__(message)
+        self.argument = argument
+        """The one that held the id, where that is known."""
+
 
 class Conflict(SpotterError):
     """What was to be changed is no longer as the caller last saw it."""

@@ -48,7 +48,7 @@ class Order:
             columns = zip(self._columns.items(), values, strict=True)
             return {name: _checked(value, kind) for (name, kind), value in columns}
         except (ValueError, TypeError, RecursionError):
-            raise wrong_filter("cursor", "is not the `next_cursor` of a page") from None
+            raise wrong_filter("cursor", "is not one that a page gave") from None
 
 
 def wrong_filter(name: str, problem: str, *within: int) -> InvalidInput:

@@ -35,6 +35,8 @@ def refuse_to_save(summary: str, problems: list[Problem]) -> None:
 def complaint(error: Any) -> str:
     if error["type"] == "union_tag_not_found":
         return f"needs a {error['ctx']['discriminator']}"
+    if error["type"] == "union_tag_invalid":
+        return f"{error['ctx']['discriminator']} must be one of {error['ctx']['expected_tags']}"
     return _PLAINER.get(error["type"]) or str(error["msg"]).removeprefix("Value error, ")
 
 

@@ -12,7 +12,7 @@ LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM spotter_private.lock_sources();
     IF NOT spotter_private.trainee_exists(studio_id, client_id) THEN
-        RAISE no_data_found USING MESSAGE = format('studio %L has no trainee %L', studio_id, client_id);
+        RAISE no_data_found USING MESSAGE = format('studio %L has no trainee %L', studio_id, client_id), COLUMN = 'client_id';
     END IF;
 END $$;
 
@@ -104,7 +104,7 @@ BEGIN
     strangers := ARRAY(SELECT unnest(coach_ids) EXCEPT SELECT unnest(owners));
     IF strangers <> '{}' THEN
         RAISE no_data_found
-            USING MESSAGE = format('studio %L has no active coach %L', studio_id, strangers[1]);
+            USING MESSAGE = format('studio %L has no active coach %L', studio_id, strangers[1]), COLUMN = 'coach_ids';
     END IF;
     RETURN owners;
 END $$;
@@ -137,8 +137,10 @@ DECLARE
     named text := CASE WHEN type IS NOT NULL THEN spotter_private.known_type(type, 'type') END;
     ids bigint[];
 BEGIN
-    IF studio_id IS NULL OR coalesce(type, client_id) IS NULL THEN
-        RAISE invalid_parameter_value USING MESSAGE = 'give a studio, and a type, a trainee or both';
+    IF studio_id IS NULL THEN
+        PERFORM spotter_private.refuse('studio_id', 'is required');
+    ELSIF coalesce(type, client_id) IS NULL THEN
+        PERFORM spotter_private.refuse('type', 'give a type, a trainee or both');
     END IF;
     -- In one order, so that two such calls cannot deadlock.
     ids := ARRAY(
@@ -161,7 +163,7 @@ BEGIN
     IF (spotter_private.item_for_update(studio_id, id, actor, note)).status = 'DONE' THEN
         RAISE invalid_parameter_value USING MESSAGE = format('item %s is closed: reopen it first', id);
     ELSIF until IS NULL OR until NOT BETWEEN '1970-01-01Z' AND '9999-01-01Z' THEN
-        RAISE invalid_parameter_value USING MESSAGE = 'a snooze needs a time to end, before the year 9999';
+        PERFORM spotter_private.refuse('until', 'a snooze needs a time to end, before the year 9999');
     END IF;
     UPDATE spotter_private.items AS i SET status = 'SNOOZED', snoozed_until = until
     WHERE i.studio_id = $1 AND i.id = $2;

@@ -1,5 +1,6 @@
 import base64
 import json
+import re
 
 from spotter.db.connection import connect
 from spotter.server.access import MAX_BODY_BYTES
@@ -37,9 +38,11 @@ WRONG = [
     ("POST /items/{item}/close", {"actor": "me"}, 422, ["actor"]),
     ("POST /items/{item}/snooze", {"until": "2999-01-01T00:00"}, 422, ["until"]),
     ("POST /items/{item}/snooze", {"until": 2999}, 422, ["until"]),
-    ("POST /items/{item}/snooze", {"until": "9999-12-31T23:59:59Z"}, 422, "9999"),
-    ("POST /items/{item}/reassign", {"coachIds": ["coach", "ghost"]}, 404, "ghost"),
-    ("POST /items/close", {}, 422, "a type, a trainee or both"),
+    ("POST /items/{item}/snooze", {"until": "9999-12-31T23:59:59Z"}, 422, ["until"]),
+    ("POST /items/{item}/snooze", {"until": "2020-01-01T00:00:00Z"}, 422, ["until"]),
+    ("POST /items", ITEM | {"clientId": "ghost"}, 404, ["clientId"]),
+    ("POST /items/{item}/reassign", {"coachIds": ["coach", "ghost"]}, 404, ["coachIds"]),
+    ("POST /items/close", {}, 422, ["type"]),
     ("POST /items", None, 422, []),
     ("POST /items", [ITEM], 422, []),
     ("POST /items", ITEM | {"priority": 4}, 422, ["priority"]),
@@ -84,6 +87,7 @@ def test_a_wrong_request_gets_a_problem_document_and_saves_nothing(operator, gym
             assert cause in problem["detail"], (request, problem)
         else:
             assert problem["errors"][0]["path"] == cause, (request, problem)
+        assert not re.search("pattern|next_cursor", answer.text), (request, problem)
     assert operator.post("/studios/s1/items", data=ITEM).status_code == 415
     endless = iter([b" " * 2**16] * 17)
     assert operator.post("/studios/s1/items", content=endless, headers=JSON).status_code == 413

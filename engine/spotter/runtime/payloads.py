@@ -92,7 +92,7 @@ def as_our_errors() -> Iterator[None]:
     try:
         yield
     except psycopg.errors.NoDataFound as error:
-        raise NotFound(describe(error)) from None
+        raise NotFound(describe(error), error.diag.column_name) from None
     except psycopg.DataError as error:
         if path := error.diag.column_name:  # A function names the argument that is wrong.
             steps = tuple(int(s) if s.isdecimal() else s for s in re.findall(r"\w+", path))

@@ -9,6 +9,7 @@ from typing import Any
 from fastapi import Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
+from pydantic.alias_generators import to_camel
 from starlette.exceptions import HTTPException
 
 from spotter.coaching.transaction import StudioBusy
@@ -25,6 +26,9 @@ log = logging.getLogger("spotter.server")
 
 PROBLEM_JSON = "application/problem+json"
 TRY_AGAIN = {"Retry-After": "1"}
+SERIAL = r"^[0-9]{1,18}$"
+NOT_BLANK = r"\S"
+_PATTERNS_IN_WORDS = {SERIAL: "must be an id of up to 18 digits", NOT_BLANK: "must not be blank"}
 _MOST_MISTAKES = 50
 _LONGEST_TEXT = 2000
 _troubles = Troubles()
@@ -84,6 +88,8 @@ def failure_for(error: Exception) -> Failure:
             return error
         case BadToken():
             return Failure(401, str(error), headers={"WWW-Authenticate": "Bearer"}, cause=error)
+        case NotFound(argument=str(argument)):
+            return Failure(404, str(error), [Problem((to_camel(argument),), str(error))])
         case NotFound():
             return Failure(404, str(error))
         case Conflict():
@@ -108,7 +114,8 @@ def failure_for(error: Exception) -> Failure:
 
 
 def _problem(error: Any) -> Problem:
-    return Problem(tuple(error["loc"][1:]), complaint(error))
+    pattern = error.get("ctx", {}).get("pattern")
+    return Problem(tuple(error["loc"][1:]), _PATTERNS_IN_WORDS.get(pattern) or complaint(error))
 
 
 def _text(text: str) -> str:

@@ -1,16 +1,16 @@
 """The inbox."""
 
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
 from fastapi import Depends, Path, Query
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from spotter.coaching.fields import Body, Id, Ids, Name
 from spotter.field_types import whole, word
 from spotter.server.access import Access, StudioId, Who
 from spotter.server.api.routing import (
     OF_A_STUDIO,
-    SERIAL,
     Answer,
     Given,
     GivenTime,
@@ -24,6 +24,7 @@ from spotter.server.api.routing import (
     json_router,
 )
 from spotter.server.database import Api, Conn
+from spotter.server.failures import NOT_BLANK, SERIAL
 
 router = json_router(Access.STUDIO, "Items", f"{OF_A_STUDIO}/items")
 
@@ -94,15 +95,21 @@ class Noted(Given):
 
 class NewItem(Noted):
     client_id: Id
-    title: Annotated[Name, Field(pattern=r"\S")]
+    title: Annotated[Name, Field(pattern=NOT_BLANK)]
     detail: Body | None = None
     priority: Annotated[int, Field(ge=1, le=3), whole] = 2
     coach_ids: Ids = Field(default_factory=list, description="By default, the trainee's coaches.")
     metadata: dict[str, Any] | None = Field(None, description="At most 64 kB.")
 
 
+def _in_the_future(time: datetime) -> datetime:
+    if time <= datetime.now(UTC):
+        raise ValueError("must be in the future")
+    return time
+
+
 class Snooze(Noted):
-    until: GivenTime
+    until: Annotated[GivenTime, AfterValidator(_in_the_future)]
 
 
 class Reassignment(Noted):

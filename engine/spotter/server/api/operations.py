@@ -6,8 +6,9 @@ from fastapi import Path, Query
 from pydantic import Field
 
 from spotter.server.access import Access
-from spotter.server.api.routing import SERIAL, Answer, Paged, Place, Time, json_router
+from spotter.server.api.routing import Answer, Paged, Place, Time, json_router
 from spotter.server.database import Api, Conn
+from spotter.server.failures import SERIAL
 
 router = json_router(Access.PLATFORM, "Operations", "/v1")
 

@@ -62,7 +62,6 @@ StoredObject = Annotated[dict[str, Any], BeforeValidator(_as_object)]
 """A matcher or an earlier version may have stored any JSON, and one row must not fail a page."""
 Time = Annotated[datetime, AfterValidator(lambda time: time.astimezone(UTC))]
 GivenTime = Annotated[AwareDatetime, Field(strict=False), BeforeValidator(_written_out)]
-SERIAL = r"^[0-9]{1,18}$"
 
 ClientId = Annotated[str, Path(alias="clientId", description="The trainee's id in your database.")]
 TypeName = Annotated[str, Path(description="A type of the catalogue.", examples=["INACTIVE"])]
