@@ -1,3 +1,5 @@
+from base64 import urlsafe_b64encode
+
 import httpx
 
 from spotter.app.demo.names import FIRST_NAMES
@@ -67,8 +69,11 @@ def test_the_demo_serves_a_console_with_something_on_every_page(empty_dsn):
                 f"{operations}/tasks?status=failed": "no-such-response",
             }.items():
                 eventually(lambda: shown in browser.get(address).text)  # noqa: B023
+            too_urgent = urlsafe_b64encode(b'[1099511627776, "2026-01-01T00:00Z", "c1"]').decode()
+            assert "log says" in browser.get(f"{home}/inbox", params={"cursor": too_urgent}).text
         child.terminate()
-        assert (child.communicate(timeout=30)[1], child.returncode) == ("", 0)
+        [logged] = child.communicate(timeout=30)[1].splitlines()
+        assert "out of range" in logged and child.returncode == 0
     finally:
         cli.kill_children()
     with connect(empty_dsn) as conn:

@@ -31,7 +31,7 @@ NOT_BLANK = r"\S"
 _PATTERNS_IN_WORDS = {SERIAL: "must be an id of up to 18 digits", NOT_BLANK: "must not be blank"}
 _MOST_MISTAKES = 50
 _LONGEST_TEXT = 2000
-_troubles = Troubles()
+_troubles = Troubles(log)
 
 
 class Mistake(BaseModel):

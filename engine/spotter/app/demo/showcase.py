@@ -41,6 +41,7 @@ class Showcase(Story):
         """Yields after each sweep of the whole platform."""
         # The failures are meant, and the console shows them.
         logging.getLogger("spotter").setLevel(logging.ERROR)
+        logging.getLogger("spotter.server").setLevel(logging.WARNING)  # Its pages refer to the log.
         self.spotter.save_automations(self.conn, [*self._settings()])
         for now in Simulation(self.conn, self.dsn, world, whole=True).run(SWEEPS_A_DAY):
             self.spotter.drain(self.dsn, now=now, sender=_send)

@@ -16,18 +16,23 @@ _MOST_CAUSES = 1000
 
 
 def info(message: str, **fields: Any) -> None:
-    _logger.info("%s %s", message, fields, extra={"event": message, "fields": fields})
+    _log(_logger, logging.INFO, message, fields)
 
 
 def warning(message: str, **fields: Any) -> None:
-    _logger.warning("%s %s", message, fields, extra={"event": message, "fields": fields})
+    _log(_logger, logging.WARNING, message, fields)
+
+
+def _log(logger: logging.Logger, level: int, message: str, fields: dict[str, Any]) -> None:
+    logger.log(level, "%s %s", message, fields, extra={"event": message, "fields": fields})
 
 
 class Troubles:
     """One line for each cause, however many threads and tasks meet it. While it lasts, a reminder
     says how often it was met since."""
 
-    def __init__(self) -> None:
+    def __init__(self, logger: logging.Logger = _logger) -> None:
+        self._logger = logger
         self._causes: dict[str, tuple[float, int]] = {}
         self._lock = threading.Lock()
 
@@ -40,7 +45,8 @@ class Troubles:
             self._causes[error] = (monotonic() + _SECONDS_BETWEEN_REMINDERS, 0)
             if len(self._causes) > _MOST_CAUSES:
                 del self._causes[next(iter(self._causes))]
-        (info if routine else warning)(message, **fields, error=error, count=unlogged + 1)
+        level = logging.INFO if routine else logging.WARNING
+        _log(self._logger, level, message, {**fields, "error": error, "count": unlogged + 1})
 
 
 def log_json_lines() -> None:
