@@ -93,7 +93,11 @@ def test_each_mistake_is_marked_on_its_own_field(owner, gym):
     assert (refused.status, refused.marked().keys()) == (422, typed.keys())
     assert "nodes[0].value" in refused.marked()["flow"]
     assert {name: refused.values()[name][0] for name in typed} == typed
-    assert "line 2" in page.press("Preview", flow='{"nodes":\n[}').marked()["flow"]
+    broken = '{"nodes":\n[}'
+    assert "line 2" in page.press("Preview", flow=broken).marked()["flow"]
+    assert page.press("Preview", **typed | {"flow": broken}).marked().keys() == typed.keys()
+    unknown = page.press("Preview", flow='{"nodes": [{"id": "a", "type": "sms"}]}')
+    assert "'type' must be one of" in unknown.marked()["flow"]
     assert gym.spotter.export_automations(gym.conn) == []
 
 

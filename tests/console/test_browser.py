@@ -78,6 +78,7 @@ def test_the_inbox_closes_snoozes_and_reassigns_by_keyboard(page, gym):
     check(page)
     page.get_by_role("button", name="Reopen").press("Enter")
     expect(cards).to_have_count(2)
+    expect(close.first).to_be_focused()
 
     page.get_by_role("link", name="Reassign").first.press("Enter")
     dialog.get_by_label("The other").press("Space")
@@ -94,6 +95,7 @@ def test_the_inbox_closes_snoozes_and_reassigns_by_keyboard(page, gym):
     dialog.get_by_label("In a week").press("Space")
     dialog.get_by_role("button", name="Snooze").press("Enter")
     expect(page.get_by_role("link", name="Snoozed 1")).to_be_visible()
+    expect(page.locator("[role=alert]")).to_have_count(0)
     last = gym.spotter.timeline(gym.conn, "s1", "c1")[0]
     assert (last["change"], last["actor"], last["note"]) == ("snoozed", "owner", "Abroad")
 

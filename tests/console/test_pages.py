@@ -54,7 +54,9 @@ def test_ending_a_mute_keeps_the_trainees_opt_out(owner, gym):
     form = owner.get(f"{S1}/trainees/c1").follow("Mute…")
     assert "only its messages" in form.press("Mute", types="FORM_FILLED").marked()["types"]
     form.press("Mute", what="messages", days="ever")
-    page = form.press("Mute", types="INACTIVE", reason="Injured").press("End the mute")
+    page = form.press("Mute", types="INACTIVE", reason="Injured")
+    assert "reopened" in page.texts(".notice")[0]
+    page = page.press("End the mute")
     gym.set_clock(gym.now + timedelta(1))
     assert [mute["messages_only"] for mute in gym.spotter.mutes(gym.conn, "s1")] == [True]
     assert "Mute ended" in page.press("Allow messages again").text
@@ -64,7 +66,7 @@ def test_ending_a_mute_keeps_the_trainees_opt_out(owner, gym):
 def test_a_trainee_who_is_deleted_or_missing_still_has_a_timeline(owner, gym):
     gym.change("clients", "c1", deleted_at=gym.now)
     gym.remove("clients", "c2")
-    assert owner.get(f"{S1}/inbox").texts("article h2") == ["Maya", "c2"]
+    assert owner.get(f"{S1}/inbox").texts("article h2") == ["Maya", "c2 Missing from the source"]
     for id, heading in (("c1", "Maya Deleted"), ("c2", "c2 Missing from the source")):
         page = owner.get(f"{S1}/trainees/{id}")
         assert (page.texts("h1"), page.texts(".timeline b")) == ([heading], ["Raised"])

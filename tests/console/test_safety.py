@@ -80,7 +80,7 @@ def test_no_form_is_taken_from_another_site(site, owner, gym):
     assert "frame-ancestors 'none'" in done.response.headers["Content-Security-Policy"]
 
 
-def test_a_studios_token_never_shows_another_studio(owner, gym):
+def test_a_studios_token_never_shows_another_studio(site, owner, gym):
     owner.client.cookies.set("spotter_studio", "s2")
     for page in crawl(owner).values():
         assert not {"Rival", "Hidden", "Operations"} & set(page.text.split())
@@ -90,7 +90,11 @@ def test_a_studios_token_never_shows_another_studio(owner, gym):
     for address in ("/console/studios/s2/inbox", f"{S1}/trainees/c9", f"{S1}/items/{theirs}/close"):
         assert owner.get(address).status == 404
     assert owner.post(f"{S1}/items/{theirs}/close").status == 404
-    assert owner.get("/console/studios").status == 403
+    refused = owner.get("/console/studios")
+    assert refused.status == 403 and "reload" not in refused.text
+    lost = Visitor(site)
+    lost.client.cookies.set("spotter_console", TOKENS.issue("s9"))
+    assert lost.get("/console").texts("main .button") == ["Sign in with another link"]
     assert gym.item("INACTIVE:c9")["status"] == "OPEN"
 
 

@@ -17,7 +17,7 @@ WITH cards AS (
     GROUP BY client_id
 )
 
-SELECT card.*, nullif({{ full_name('client') }}, '') AS name
+SELECT card.*, nullif({{ full_name('client') }}, '') AS name, client.id IS NULL AS missing
 FROM (
     SELECT * FROM cards
     WHERE {{ bind.after_client_id }}::text IS NULL

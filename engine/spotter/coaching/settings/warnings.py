@@ -107,7 +107,7 @@ def _unsent(automation: Automation) -> Found:
     reason = (
         "a flow sends only its own messages"
         if automation.flow
-        else "`notify` is not true wherever it applies"
+        else "sending (`notify`) is off wherever it applies"
     )
     for path, rule in {(): automation, **blocks}.items():
         if (rule.notify_body or "").strip() and path not in sent:

@@ -116,7 +116,8 @@ class AutomationForm:
         edited = dict(stored)
         for name, typed in self._touched(prefix, names, shown):
             is_checkbox = name == "enabled" or (not prefix and name in _CHECKBOXES)
-            _put(edited, name, bool(typed) if is_checkbox else _parsed(name, typed))
+            with self.form.marking(self.place):  # The other fields are checked all the same.
+                _put(edited, name, bool(typed) if is_checkbox else _parsed(name, typed))
         return edited
 
     def _touched(self, prefix: str, names: Any, shown: Values) -> Iterator[tuple[str, list[str]]]:

@@ -65,13 +65,14 @@ class _Editor:
                     raise Conflict("someone else has saved it")
                 document = self.fields.defaults if resetting else self.fields.document()
                 seal = hashlib.sha256(json.dumps([resetting, document]).encode()).hexdigest()
-                if self.form.text("confirm") == seal:
+                if self.form.text("confirm") == seal and not self.form.errors:
                     return self._reset() if resetting else self._save(document)
                 preview = self.spotter.preview(self.conn, document)
                 for coach in preview["coaches"]:
                     coach["change"] = coach["after"] - coach["before"]
                 preview["coaches"].sort(key=lambda coach: -abs(coach["change"]))
-                return self.show(preview=preview, seal=seal, resetting=resetting)
+                if not self.form.errors:
+                    return self.show(preview=preview, seal=seal, resetting=resetting)
         except Conflict:
             self.stored = self.spotter.get_automation(self.conn, self.studio_id, self.type)
             self.form.values["version"] = [self.stored.version]

@@ -15,6 +15,10 @@ from spotter.server.database import Api, Conn
 
 router = page_router(Access.STUDIO, "/studios/{studioId}/trainees")
 ClientId = Annotated[str, Path(alias="clientId")]
+_MUTED = (
+    "Muted. Items that a sweep raised close soon. "
+    "Those that were snoozed, reopened, added by hand or raised by an event stay."
+)
 
 
 @router.get("")
@@ -102,7 +106,7 @@ def mute(
             messages_only=messages_only,
             reason=form.text("reason").strip() or None,
         )
-        said = "Their messages are stopped." if messages_only else "Muted. Their items close soon."
+        said = "Their messages are stopped." if messages_only else _MUTED
         return screen.go(screen.at("trainees", client_id), said)
     return mute_form(screen, studio_id, client_id, conn, spotter)
 

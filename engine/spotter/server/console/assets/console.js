@@ -75,14 +75,14 @@ async function refresh(purpose) {
     if (served.get(part.id) !== part.outerHTML) document.getElementById(part.id)?.replaceWith(part);
     served.set(part.id, part.outerHTML);
   }
+  const notice = one("#notices > *", page);
+  if (notice || outOfDate) tell(notice);
   if (!focused.isConnected) {
     // After the user closes an item, the next is one key away. One that closed by itself is not.
     const rows = purpose === "poll" || place < 0 ? [] : all("[data-row] [data-next]");
-    const heir = document.getElementById(focused.id) ?? rows[place] ?? rows.at(-1) ?? one("main");
+    const heir = document.getElementById(focused.dataset.then ?? focused.id) ?? rows[place] ?? rows.at(-1) ?? one("main");
     heir.focus({ preventScroll: true });
   }
-  const notice = one("#notices > *", page);
-  if (notice || outOfDate) tell(notice);
 }
 
 async function poll() {
@@ -108,6 +108,7 @@ async function send(form, button) {
   if (next) {
     if (new URL(next, location).pathname !== location.pathname) return location.assign(next);
     dialog.close();
+    dialog.replaceChildren();
     return refresh("page");
   }
   const sheet = one("[data-sheet]", page);
