@@ -9,7 +9,7 @@ from spotter import AsyncSpotter, InvalidInput, NotFound, Spotter, SpotterError
 from spotter.app.inbox_api import InboxApi
 from spotter.coaching.events.functions import EVENTS
 from spotter.db.privileges import change_levels
-from testbed.frameworks import sqlalchemy_url
+from testbed.frameworks import django_database, sqlalchemy_url
 from tests.support.docs import ROOT
 from tests.support.platform import ahead
 
@@ -85,3 +85,13 @@ def test_sqlalchemy_commits_and_rolls_back_async_calls(gym, dsn, opened):
 
     asyncio.run(main())
     assert [item["title"] for item in gym.items()] == ["Kept"]
+
+
+def test_a_plain_connection_is_pointed_to_spotter(conn):
+    with pytest.raises(SpotterError, match=r"^AsyncSpotter takes .* not a \w+\. .* use Spotter$"):
+        asyncio.run(spotter.inbox(conn, "s1"))
+
+
+def test_djangos_connection_is_pointed_to_sync_to_async(dsn):
+    with django_database(dsn) as connection, pytest.raises(SpotterError, match="sync_to_async"):
+        asyncio.run(spotter.inbox(connection, "s1"))

@@ -12,9 +12,9 @@ from django.db import transaction
 from django.test import override_settings
 from sqlalchemy import event, orm, text
 
-from spotter import NotFound, Spotter, SpotterError
+from spotter import NotFound, Spotter, SpotterError, dsn_of
 from spotter.db.privileges import change_levels
-from testbed.frameworks import django_database, sqlalchemy_engine
+from testbed.frameworks import django_database, sqlalchemy_engine, sqlalchemy_url
 from tests.support.platform import NOW
 
 spotter = Spotter()
@@ -136,6 +136,23 @@ def test_what_is_no_connection_is_named(dsn):
             with pytest.raises(SpotterError, match=advice) as caught:
                 spotter.inbox(given, "s1")
             assert dsn not in str(caught.value)
+
+
+def test_a_connection_in_place_of_a_dsn_is_pointed_to_dsn_of(dsn):
+    with django_database(dsn) as connection:
+        for method in (spotter.migrate, spotter.sweep, spotter.drain):
+            with pytest.raises(SpotterError, match=r"not a ConnectionProxy.*dsn_of\("):
+                method(connection)
+
+
+def test_an_engine_gives_its_dsn(gym, dsn):
+    with sqlalchemy_engine(dsn) as engine:
+        assert spotter.sweep(dsn_of(engine), now=NOW).total.raised == 1
+        assert engine.pool.checkedout() == 0
+
+
+def test_sqlalchemys_url_is_a_dsn(dsn):
+    assert spotter.migrate(str(sqlalchemy_url(dsn))) == []
 
 
 def test_pipeline_mode_is_refused_before_anything_is_sent(gym, dsn):

@@ -24,6 +24,7 @@ BULK_SECONDS = 6 * 3600
 
 # libpq would read the rest of such a password as a host or port, and quote it in its error.
 _UNESCAPED_PASSWORD = re.compile(r"postgres(ql)?://[^/@:]*:(?!\d*(/|\?|,|$))[^@]*[/@][^?]*@")
+_DRIVER = re.compile(r"^postgresql\+\w+://")  # As SQLAlchemy writes a URL.
 _turns: WeakKeyDictionary[AsyncConnection, asyncio.Lock] = WeakKeyDictionary()
 
 
@@ -113,6 +114,12 @@ async def atomic_async(conn: AsyncConnection) -> AsyncIterator[None]:
 
 
 def _parameters(dsn: str) -> dict[str, Any]:
+    if not isinstance(dsn, str):
+        raise SpotterError(
+            f"this opens its own connections, so it takes a DSN and not a {type(dsn).__name__}. "
+            "`spotter.dsn_of(connection)` gives one"
+        )
+    dsn = _DRIVER.sub("postgresql://", dsn)
     if _UNESCAPED_PASSWORD.match(dsn):
         raise SpotterError("the DSN's password holds '@' or '/': write them as %40 and %2F")
     try:

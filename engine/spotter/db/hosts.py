@@ -27,6 +27,13 @@ _ADVICE = {
     "asyncpg": "this is an asyncpg connection, and Spotter needs psycopg 3. Use that driver, "
     f"which SQLAlchemy does with postgresql+psycopg:// URLs; {_IN_SQL}",
 }
+_TAKES: dict[type, str] = {
+    psycopg.Connection: "Spotter takes psycopg's connection, Django's, or SQLAlchemy's connection "
+    "or session, and not a {}. AsyncSpotter takes the async ones",
+    psycopg.AsyncConnection: "AsyncSpotter takes psycopg's AsyncConnection, or SQLAlchemy's async "
+    "connection or session, and not a {}. With any other, as with Django's under sync_to_async, "
+    "use Spotter",
+}
 
 
 @contextmanager
@@ -55,6 +62,9 @@ async def joining_async(given: HostConnection) -> AsyncIterator[AsyncConnection]
 
 def dsn_of(given: HostConnection) -> str:
     """The DSN of a connection, password included, for the methods that open their own."""
+    if _is(given, "sqlalchemy", "Engine"):
+        with given.connect() as borrowed:
+            return dsn_of(borrowed)
     with joining(given) as conn:
         return make_conninfo(conn.info.dsn, password=conn.info.password or None)
 
@@ -116,10 +126,7 @@ def _is(given: object, module: str, *classes: str) -> bool:
 def _require(conn: Any, wanted: type[psycopg.BaseConnection[Any]]) -> None:
     if not isinstance(conn, wanted):
         packages = {kind.__module__.partition(".")[0] for kind in type(conn).__mro__}
-        usual = (
-            f"{type(conn).__name__} is no connection that this can use. Spotter takes psycopg's, "
-            "Django's, and SQLAlchemy's connection or session. AsyncSpotter takes the async ones"
-        )
+        usual = _TAKES[wanted].format(type(conn).__name__)
         raise SpotterError(next((_ADVICE[name] for name in packages & _ADVICE.keys()), usual))
     if conn.pgconn.pipeline_status != PipelineStatus.OFF:
         # After an error, a pipeline skips the rollback that keeps the host's transaction usable.
