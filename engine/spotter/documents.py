@@ -4,8 +4,11 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from datetime import date, time
+from decimal import Decimal
 from itertools import islice
 from typing import Any, BinaryIO
+from uuid import UUID
 
 import rapidjson
 
@@ -72,9 +75,24 @@ def read_json(file: BinaryIO, max_bytes: int = MAX_FILE_BYTES, max_values: int =
     return document
 
 
-def require_storable(value: Any, what: str) -> None:
-    """Refuse a value that jsonb cannot hold, naming the path to each cause."""
-    if problems := list(islice(_unstorable(value, ()), 20)):
+def as_plain(value: object) -> Any:
+    """For a JSON encoder's `default`: the other values that a database driver or an ORM gives."""
+    if isinstance(value, Decimal):
+        number = float(value)
+        return int(value) if number.is_integer() and value == int(value) else number
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, UUID):
+        return str(value)
+    raise TypeError(f"a value of type {type(value).__name__} is not JSON")
+
+
+def require_storable(value: Any, what: str, *, only_json: bool = False) -> None:
+    """Refuse a value that jsonb cannot hold, naming the path to each cause.
+
+    Without `only_json`, a type that JSON lacks is left for the caller to judge.
+    """
+    if problems := list(islice(_unstorable(value, (), only_json), 20)):
         raise InvalidInput(f"{what} cannot be stored", problems)
 
 
@@ -89,7 +107,7 @@ def _explained(error: Exception, text: str) -> str:
     return f"{cause}: line {line} column {column}"
 
 
-def _unstorable(value: Any, path: Steps) -> Iterator[Problem]:
+def _unstorable(value: Any, path: Steps, only_json: bool) -> Iterator[Problem]:
     if len(path) > MAX_NESTING:
         yield Problem(path[:4], f"holds a value that is nested more than {MAX_NESTING} deep")
     elif isinstance(value, str):
@@ -100,8 +118,13 @@ def _unstorable(value: Any, path: Steps) -> Iterator[Problem]:
             yield Problem(path, f"{value} is not a JSON number")
     elif isinstance(value, dict):
         for name, member in value.items():
-            yield from _unstorable(name, path)
-            yield from _unstorable(member, (*path, name))
+            yield from _unstorable(name, path, only_json)
+            yield from _unstorable(member, (*path, name), only_json)
     elif isinstance(value, list | tuple):
         for index, member in enumerate(value):
-            yield from _unstorable(member, (*path, index))
+            yield from _unstorable(member, (*path, index), only_json)
+    elif only_json and not isinstance(value, int | None):
+        try:
+            yield from _unstorable(as_plain(value), path, only_json)
+        except (TypeError, ValueError) as error:
+            yield Problem(path, str(error))

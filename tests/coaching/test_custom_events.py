@@ -1,6 +1,8 @@
 """Types of one's own that `raise_event` raises."""
 
 import json
+from datetime import date
+from decimal import Decimal
 from uuid import UUID
 
 import psycopg
@@ -152,7 +154,7 @@ def test_a_wrong_call_names_its_argument_and_leaves_the_transaction_usable(gym, 
                 gym.spotter.raise_event(host, **right | {name: value})
             assert [problem.path for problem in refusal.value.problems] == [(name,)]
         for wrong in (
-            {"evidence": {"at": NOW}},
+            {"evidence": {"at": {1}}},
             {"entity": "\0"},
             {"metadata": {"a": "x" * 2**20}},
         ):
@@ -225,3 +227,19 @@ def test_the_command_says_what_was_raised(gym, cli):
     assert "Raised RECORD:set1." in cli(*arguments).stdout
     assert gym.item("RECORD:set1")["evidence"] == {"kg": 80}
     assert cli.json("matchers", "list")[-1]["file"] is None
+
+
+def test_evidence_may_hold_what_an_orm_gives(gym):
+    evidence = {"kg": Decimal("102.50"), "id": Decimal(2**63 - 1), "on": date(2026, 6, 1)}
+    in_python(gym, payload=(evidence, {"lift": "squat", "set": UUID(int=0)}))
+    (item,) = gym.items()
+    assert item["detail"] == "Lifted 102.5 kg in the squat."
+    assert item["evidence"] == {"kg": 102.5, "id": 2**63 - 1, "on": "2026-06-01"}
+    assert item["metadata"]["set"] == str(UUID(int=0))
+
+
+@pytest.mark.parametrize("value", [{1}, Decimal("NaN"), Decimal("1e999999")])
+def test_a_value_that_json_cannot_hold_is_named_by_its_key(gym, value):
+    with pytest.raises(InvalidInput) as refusal:
+        in_python(gym, payload=({"sets": [{"kg": value}]}, {}))
+    assert [problem.path for problem in refusal.value.problems] == [("sets", 0, "kg")]

@@ -107,8 +107,10 @@ def test_adding_an_item_is_in_no_deadlock_with_the_hosts_migration(three, dsn, c
 
 def test_one_coachs_id_is_not_read_letter_by_letter(three):
     assert three.act("reassign", KEY, "other")["owner_ids"] == ["other"]
-    with pytest.raises(InvalidInput, match="metadata: Object of type datetime"):
-        three.spotter.add_item(three.conn, "s1", "c1", "Call", metadata={"at": NOW})
+    item = three.spotter.add_item(three.conn, "s1", "c1", "Call", metadata={"at": NOW})
+    assert item["metadata"] == {"at": NOW.isoformat()}
+    with pytest.raises(InvalidInput, match="metadata: a value of type set"):
+        three.spotter.add_item(three.conn, "s1", "c1", "Call", metadata={"at": {1}})
 
 
 def test_a_manual_item_is_small_and_its_metadata_is_an_object(three):

@@ -3,8 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date, datetime, timedelta
-from decimal import Decimal
+from datetime import datetime, timedelta
 from typing import Any
 
 import click
@@ -103,10 +102,11 @@ def _as_cell(value: Any) -> str:
 
 
 def _as_json(value: Any) -> Any:
-    if isinstance(value, date):
-        return value.isoformat()
+    from spotter.documents import as_plain
+
     if isinstance(value, timedelta):
         return value.total_seconds()
-    if isinstance(value, Decimal):
-        return int(value) if value == value.to_integral_value() else float(value)
-    return str(value)
+    try:
+        return as_plain(value)
+    except TypeError:
+        return str(value)

@@ -11,13 +11,13 @@ import orjson
 import psycopg
 
 from spotter.db.connection import Connection, atomic, commits_at_once, describe
-from spotter.documents import MAX_NESTING, UNSTORABLE_TEXT, require_storable
+from spotter.documents import MAX_NESTING, UNSTORABLE_TEXT, as_plain, require_storable
 from spotter.errors import InvalidInput, NotFound, Problem
 
 MAX_BYTES = 2**20
 BATCH_BYTES = 8 * 2**20
 
-dumps = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+dumps = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=as_plain).encode
 
 Json = orjson.Fragment
 """Text that is JSON already, for `assemble` to take as it is."""
@@ -39,7 +39,7 @@ def encode(value: Any, what: str) -> str:
         size = len(text.encode())
     except (TypeError, ValueError, RecursionError) as error:
         if "Circular" not in str(error):
-            require_storable(value, what)
+            require_storable(value, what, only_json=True)
         raise InvalidInput(f"{what} is not JSON: {error}") from None
     if size > MAX_BYTES:
         raise InvalidInput(f"{what} is larger than 1 MB")

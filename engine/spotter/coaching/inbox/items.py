@@ -1,6 +1,5 @@
 """Reading and changing inbox items, through the view and functions that any client can use."""
 
-import json
 from datetime import datetime
 from typing import Any, TypedDict, Unpack
 
@@ -13,6 +12,7 @@ from spotter.documents import require_storable
 from spotter.errors import InvalidInput, NotFound, Problem
 from spotter.paging import Page, Row
 from spotter.runtime.calls import Call
+from spotter.runtime.payloads import dumps
 
 
 class Filters(TypedDict, total=False):
@@ -121,8 +121,8 @@ def with_zone(until: datetime) -> datetime:
 def _as_json(metadata: dict[str, Any]) -> str:
     require_storable(metadata, "the metadata")
     try:
-        return json.dumps(metadata)
-    except TypeError as error:
+        return dumps(metadata)
+    except (TypeError, ValueError) as error:
         raise InvalidInput("nothing was changed", [Problem(("metadata",), str(error))]) from None
 
 
