@@ -1,5 +1,6 @@
 """Turning pydantic's errors into lines that a user can act on."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,6 +15,18 @@ _PLAINER = {
     "missing": "is required",
     "model_type": "must be an object",
     "model_attributes_type": "must be an object",
+    "bool_type": "must be true or false",
+}
+# pydantic's turns of phrase, and ours.
+_REWORDED = {
+    r"^(Input|List|String|Dictionary) should ": "must ",
+    "be a valid integer": "be a whole number",
+    "be a valid dictionary": "be an object",
+    "be a valid string": "be text",
+    "be a valid ": "be a ",
+    "greater than or equal to": "at least",
+    "less than or equal to": "at most",
+    " after validation": "",
 }
 
 
@@ -37,7 +50,12 @@ def complaint(error: Any) -> str:
         return f"needs a {error['ctx']['discriminator']}"
     if error["type"] == "union_tag_invalid":
         return f"{error['ctx']['discriminator']} must be one of {error['ctx']['expected_tags']}"
-    return _PLAINER.get(error["type"]) or str(error["msg"]).removeprefix("Value error, ")
+    message = str(error["msg"])
+    if error["type"] == "value_error":  # Our own words.
+        return message.removeprefix("Value error, ")
+    for theirs, ours in _REWORDED.items():
+        message = re.sub(theirs, ours, message)
+    return _PLAINER.get(error["type"], message)
 
 
 def _as_written(node: Any, location: tuple[str | int, ...]) -> Iterator[str | int]:

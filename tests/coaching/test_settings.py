@@ -44,8 +44,8 @@ def flow(*nodes):
         ({"type": "SLEEPY"}, "type: unknown type 'SLEEPY'"),
         ({"type": "FORM_FILLED_OVERDUE"}, "type: unknown type"),
         ({"threshold": 3}, "threshold: unknown field"),
-        ({"enabled": "maybe"}, "enabled: Input should be a valid boolean"),
-        ({"thresholdValue": -1}, "thresholdValue: Input should be greater"),
+        ({"enabled": "maybe"}, "enabled: must be true or false"),
+        ({"thresholdValue": -1}, "thresholdValue: must be"),
         ({"thresholdValue": 0}, "thresholdValue: must be above 0"),
         ({"type": "TRAINING_PLAN_STALE", "tasks": [{"thresholdValue": 0}]}, "tasks[0].thresholdV"),
         (
@@ -61,7 +61,7 @@ def flow(*nodes):
         ),
         ({"type": "CALORIE_OVER", "thresholdValue": 0}, "a percentage must be above 0"),
         ({"type": "FORM_RATING_BELOW", "thresholdValue": 11}, "from 2 to 10"),
-        ({"tasks": [{}] * 6}, "tasks: List should have at most 5"),
+        ({"tasks": [{}] * 6}, "tasks: must have at most 5"),
         ({"tasks": [{"ordinal": 1}, {}]}, "two blocks have the same ordinal"),
         ({"name": "a\0b"}, "name: text holds a NUL"),
         (flow(TASK | {"next": "b"}), "flow.nodes[0].next: no node has the id 'b'"),
@@ -69,7 +69,7 @@ def flow(*nodes):
         (flow(TASK, {"id": "b", "type": "task", "next": "a"}), "a cycle: "),
         (
             flow(*({"id": str(n), "type": "task"} for n in range(51))),
-            "flow.nodes: List should have at most 50",
+            "flow.nodes: must have at most 50",
         ),
         (flow({"id": "a", "type": "branch", "condition": "a and b"}), "flow.nodes[0].condition: "),
         (flow({"id": "a", "type": "wait"}), "flow.nodes[0].value: is required"),

@@ -83,3 +83,9 @@ def test_the_commands_save_and_show_it(platform, cli):
         "maxPerDay": 2,
         "maxPerWeek": None,
     }
+
+
+def test_a_cap_below_zero_is_refused_in_plain_words(platform):
+    with pytest.raises(InvalidInput) as refusal:
+        platform.spotter.save_message_policy(platform.conn, {"maxPerDay": -1})
+    assert refusal.value.problems == ["maxPerDay: must be at least 0"]
