@@ -9,6 +9,7 @@ from psycopg.conninfo import make_conninfo
 
 from spotter import InvalidInput
 from spotter.db.connection import connect
+from spotter.tuning.doctor.checkup import examine
 from testbed.processes import eventually, wait_for_blocked
 from testbed.standby import standby_of
 from tests.support.platform import NOW
@@ -121,3 +122,20 @@ def test_it_needs_no_rights_beyond_those_of_the_python_api(
     there = make_conninfo(replica, user="reader_of_replicas")
     assert platform.spotter.sweep(dsn, now=NOW, replica_dsn=there).total.raised == 3
     assert warnings(caplog) == []
+
+
+def test_a_database_that_the_replica_lacks_is_wrong_and_not_away(platform, replica):
+    with pytest.raises(InvalidInput, match=r'is wrong: .*database "misspelt" does not exist'):
+        platform.sweep(replica_dsn=make_conninfo(replica, dbname="misspelt"))
+
+
+def test_doctor_says_whether_a_sweep_can_use_it(platform, standby, replica, server, monkeypatch):
+    def found(dsn):
+        monkeypatch.setenv("SPOTTER_REPLICA_DSN", dsn)
+        finding = next(each for check, each in examine(platform.dsn) if check == "replica")
+        return f"{finding.level}: {finding.message}"
+
+    assert found(replica).startswith("ok: it follows")
+    assert found(platform.dsn).startswith("warning: the replica is the primary itself")
+    other = standby.dsn(server.conninfo("migrated"))
+    assert found(other).startswith("fault: SPOTTER_REPLICA_DSN names another database")

@@ -1,6 +1,7 @@
 """The read replica that a sweep screens on, for as long as it can be trusted."""
 
 import logging
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,8 @@ from spotter.errors import InvalidInput, SpotterError
 log = logging.getLogger("spotter.coaching")
 
 _PAUSE = 0.02
+# A refused connection has no SQLSTATE. The second wording is PgBouncer's.
+_NO_SUCH_DATABASE = re.compile(r'database ".*" does not exist|no such database')
 
 TryOnReplica = Callable[[Callable[[Connection], Screening]], Screening | None]
 """Runs a screen there. None means that the primary must do it."""
@@ -30,6 +33,15 @@ def check_replica(dsn: str, primary: Connection) -> None:
         log.warning("the replica is away: %s", error)
 
 
+def why_unfit(dsn: str, primary: Connection, patience: float) -> str | None:
+    """Why a sweep cannot screen there now, if it cannot. It refuses what `check_replica` does."""
+    try:
+        with _connect(dsn) as conn:
+            return _catch_up(conn, primary, patience)
+    except (Unreachable, psycopg.OperationalError) as error:
+        return f"is away: {describe(error)}"
+
+
 class Replica:
     def __init__(self, dsn: str | None) -> None:
         self._dsn = dsn
@@ -39,12 +51,7 @@ class Replica:
         """Waits until it has all that the primary has committed, so that lag delays no item."""
         if not dsn:
             return cls(None)
-        try:
-            with _connect(dsn) as conn:
-                reason = _why_unfit(conn, primary, patience)
-        except (Unreachable, psycopg.OperationalError) as error:
-            reason = f"is away: {describe(error)}"
-        if reason:
+        if reason := why_unfit(dsn, primary, patience):
             log.warning("this sweep screens on the primary, since the replica %s", reason)
         return cls(None if reason else dsn)
 
@@ -75,10 +82,12 @@ class Replica:
                 conn.close()
 
 
-def _why_unfit(conn: Connection, to_primary: Connection, patience: float) -> str | None:
+def _catch_up(conn: Connection, to_primary: Connection, patience: float) -> str | None:
     give_up_at, primary = time.monotonic() + patience, _standing(to_primary)
     _require_same_database(replica := _standing(conn), primary)
-    if not replica.in_recovery and replica.started_at != primary.started_at:
+    if not replica.in_recovery:
+        if replica.started_at == primary.started_at:
+            return "is the primary itself"
         return "has been promoted, and no longer follows the primary"
     if replica.position < primary.position:
         sql("coaching/sweep/sweep#complete_the_log").run(to_primary)
@@ -105,7 +114,7 @@ def _standing(conn: Connection) -> Any:
 def _connect(dsn: str) -> Connection:
     try:
         return connect(dsn)
-    except Unreachable:
-        raise
     except SpotterError as error:
+        if isinstance(error, Unreachable) and not _NO_SUCH_DATABASE.search(str(error)):
+            raise
         raise InvalidInput(f"SPOTTER_REPLICA_DSN is wrong: {error}") from None

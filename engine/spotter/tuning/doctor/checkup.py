@@ -8,6 +8,8 @@ from pathlib import Path
 import psycopg
 
 from spotter.coaching.library import Library
+from spotter.coaching.sweep.replica import why_unfit
+from spotter.coaching.sweep.run import SweepOptions
 from spotter.coaching.transaction import Database, Transaction
 from spotter.db import schema
 from spotter.db.connection import Connection, connect, describe
@@ -48,6 +50,7 @@ def examine(
         return
     with conn:
         yield from _Checkup(conn, sql_dir, now).run()
+        yield "replica", _replica(conn)
 
 
 def index_script(dsn: str, sql_dir: Path | None = None) -> list[str]:
@@ -134,6 +137,20 @@ def _connection(tx: Transaction) -> Iterator[Finding]:
             "this role may not create temporary tables, so imports fail and indexes go unchecked",
             f"GRANT TEMPORARY ON DATABASE {session.database} TO {session.role};",
         )
+
+
+def _replica(primary: Connection) -> Finding:
+    """Outside a transaction, since waiting for the replica may need a commit on the primary."""
+    try:
+        options = SweepOptions()
+        if not options.replica_dsn:
+            return ok("none is set")
+        reason = why_unfit(options.replica_dsn, primary, options.replica_wait)
+    except (psycopg.Error, SpotterError) as error:
+        return fault(describe(error), "No sweep runs until this is put right.")
+    if reason:
+        return warning(f"the replica {reason}", "Until that changes, sweeps screen on the primary.")
+    return ok("it follows the primary, and has caught up")
 
 
 def _versions(tx: Transaction) -> Iterator[Finding]:
