@@ -3,20 +3,23 @@
 
 -- name: judge
 -- One case: every candidate, eligible or not, and every row that the matcher gives for them.
+-- With no row, the outer join still gives the names of the matcher's columns.
 WITH
 {{ candidates(trigger, selection, injected=true, explaining=true) }}
 
 SELECT
     (SELECT coalesce(jsonb_agg(asked), '[]') FROM candidates AS asked) AS candidates,
+    jsonb_agg((SELECT to_jsonb(one) FROM (SELECT hit.*) AS one)) -> 0 AS example,
     coalesce(jsonb_agg(to_jsonb(hit) || jsonb_build_object(
         -- Named, so that a matcher which lacks one fails here as it would in a sweep.
         'entity', hit.entity, 'failed_gate', hit.failed_gate, 'anchor', hit.anchor,
         'evidence', hit.evidence, 'metadata', hit.metadata,
         'detail', {{ detail(trigger, 'hit') }}
-    ) ORDER BY hit.client_id, hit.block, hit.entity), '[]') AS judged
-FROM (
+    ) ORDER BY hit.client_id, hit.block, hit.entity) FILTER (WHERE to_jsonb(hit) IS NOT NULL), '[]') AS judged
+FROM (SELECT) AS always
+LEFT JOIN (
     {{ matcher(trigger) }}
-) AS hit
+) AS hit ON TRUE
 
 -- name: type_names
 -- The names of some types, as a column definition spells them.

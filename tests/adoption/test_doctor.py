@@ -4,6 +4,7 @@ import psycopg
 import pytest
 
 from spotter.db.connection import connect
+from spotter.db.templates import SQL_ROOT
 from spotter.tuning.doctor.checkup import examine, index_script
 from testbed import hosts
 from tests.support.docs import blocks
@@ -75,7 +76,18 @@ def test_a_wrong_source_is_a_fault(platform, doctor, tmp_path, check, text, said
 def test_a_wrong_matcher_is_a_fault(doctor, tmp_path):
     write_overrides(tmp_path, matchers__inactive="SELECT c.*, c.nope FROM candidates AS c")
     (found,) = doctor("matchers", tmp_path)
-    assert found.message.startswith("matchers/inactive.sql: column c.nope")
+    assert found.message.startswith("matchers/inactive.sql, line 1: column c.nope")
+
+
+@pytest.mark.parametrize("anchor", ["c.now", "c.cutoff", "now()"])
+def test_an_anchor_that_moves_with_the_clock_is_a_warning(doctor, tmp_path, anchor):
+    shipped = (SQL_ROOT / "matchers/inactive.sql").read_text() + "-- Never c.now AS anchor.\n"
+    moving = shipped.replace("greatest(visit.at, c.resumed_at) AS anchor", f"{anchor} AS anchor")
+    write_overrides(tmp_path, matchers__inactive=moving)
+    (found,) = doctor("matchers", tmp_path)
+    assert found.level == "warning" and f"inactive.sql has {anchor} as its anchor" in found.message
+    write_overrides(tmp_path, matchers__inactive=shipped)
+    assert doctor("matchers", tmp_path) == []
 
 
 def test_words_that_no_matcher_looks_for_are_named(platform, doctor):

@@ -48,7 +48,7 @@ def is_in_force(spotter, conn):
         ({"clients": CLIENTS}, "belongs in sources/"),
         (
             {"matchers__inactive": "SELECT c.* FROM candidates AS c"},
-            "matchers/inactive.sql: column",
+            "matchers/inactive.sql: it returns no column",
         ),
         (
             {"matchers__inactive": "\nSELECT {{ source('visits') }}"},

@@ -51,7 +51,7 @@ def test_compare_exits_1_only_if_matches_differ(platform, cli, tmp_path):
         "0 of 2 matches differ" in compare("visit.at <= c.cutoff", "c.cutoff >= visit.at", 0).stdout
     )
     assert "edge" in compare("<= c.cutoff", "< c.cutoff", 1).stdout
-    assert "candidate.sql: column c.cutof" in compare("c.cutoff", "c.cutof", 1).stderr
+    assert "candidate.sql, line 9: column c.cutof" in compare("c.cutoff", "c.cutof", 1).stderr
 
 
 def test_a_running_statement_names_its_trigger(platform, dsn, cli, tmp_path):

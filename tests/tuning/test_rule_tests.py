@@ -99,7 +99,6 @@ def test_the_examples_test_passes(read_only):
         ("{ evidence.days = 8 }", ["expect.evidence.days: expected 8, but got 9"]),
         ("{ evidence.weeks = 1 }", ["expect.evidence.weeks: expected 1, but got null"]),
         ("{ active = 1 }", ["expect.active: expected 1, but got true"]),
-        ("{ ancor = 1 }", ["expect.ancor: no such column; is it anchor?"]),
         ("[{}, {}]", ["expect[1]: no row is left for it"]),
         (
             '{ anchor = "now" }',
@@ -131,13 +130,15 @@ def test_rows_come_in_any_order_and_each_must_be_expected(run):
         ("rows.programs.workouts_per_week = 2.5", "workouts_per_week: invalid input syntax"),
         ("rows.programs.daily_kcal = 2000", "daily_kcal: must be a list"),
         ("rows.programs.copies = 1000000", "copies: must be from 1 to 10000"),
-        ("rows.programs = 3", "rows.programs: Input should be a valid list"),
+        ("rows.programs = 3", "rows.programs: must be a list"),
         ("settings.thresholdValue = 0", "settings.thresholdValue: must be above 0"),
         ("settings.threshold = 1", "settings.threshold: unknown field"),
         ('event.entity = "e"', "event: is only for a custom event"),
         ("expected = {}", "expected: unknown field"),
         ("expect = []", "expect: is empty"),
         ('expect.matches = "no"', "expect.matches: must be true or false"),
+        ("expect.ancor = 1", "expect.ancor: no such column; is it anchor?"),
+        ('rows.clients.status = "FROZEN"\nexpect.gate = "x"', "expect.gate: no such column"),
         ('now = "soon"', 'now: "soon" is not a time'),
     ],
 )
@@ -163,9 +164,31 @@ def test_a_file_that_is_wrong_as_a_whole_is_named(run, name, text, said):
     assert refusal.value.problems[0].startswith(f"tests/{name}.toml: {said}")
 
 
-def test_a_matcher_that_cannot_run_fails(run, tmp_path):
-    write_overrides(tmp_path, matchers__inactive="SELECT c.* FROM candidates AS c")
-    assert "column hit.entity does not exist" in run(AT + "expect = {}")[0]
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("AS anchor", "AS since", "matchers/inactive.sql: it returns no column `anchor`"),
+        ("c.resumed_at) AS", "c.resumd) AS", "matchers/inactive.sql, line 14: column c.resumd "),
+    ],
+)
+def test_a_matcher_that_cannot_run_is_named_with_the_place(run, tmp_path, dsn, old, new, said):
+    shipped = (SQL_ROOT / "matchers/inactive.sql").read_text()
+    write_overrides(tmp_path, matchers__inactive=shipped.replace(old, new))
+    assert run(AT + "expect.threshold = 7")[0].startswith(said)
+    with pytest.raises(InvalidInput) as refusal:
+        Spotter(tmp_path).migrate(dsn)
+    assert refusal.value.problems[0].startswith(said)
+
+
+def test_a_column_of_the_matchers_own_can_be_expected(run, tmp_path):
+    shipped = (SQL_ROOT / "matchers/inactive.sql").read_text()
+    write_overrides(tmp_path, matchers__inactive=shipped.replace("c.*,", "c.*, 3 AS mine,"))
+    assert run(f"{AT}{AWAY}expect.mine = 4") == ["expect.mine: expected 4, but got 3"]
+
+
+def test_with_no_folder_it_says_that_tests_are_not_stored(dsn, cli):
+    Spotter(EXAMPLES / "custom-trigger").migrate(dsn)
+    assert "--sql-dir" in cli("matchers", "test", "MEAL_LOG_STOPPED", code=1).stderr
 
 
 def test_it_writes_nothing_and_sees_no_real_row(run, platform):

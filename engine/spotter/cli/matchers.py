@@ -97,7 +97,8 @@ def test(only: tuple[str, ...], as_json: bool) -> None:
     else:
         _print_failures(failures)
         if untested:
-            say(f"No test: {', '.join(untested)}.")
+            hint = "" if target.sql_dir() else " Your own tests are read only from --sql-dir."
+            say(f"No test: {', '.join(untested)}.{hint}")
         say(f"{passed} passed, {len(failures)} failed.")
     sys.exit(bool(failures))
 

@@ -8,13 +8,14 @@ import psycopg
 
 from spotter.coaching.events.functions import EVENTS, raised_by
 from spotter.coaching.library import Library
+from spotter.coaching.library.mistakes import in_file
 from spotter.coaching.library.sources import OWNER_SOURCES, column_problems
 from spotter.coaching.limits import Timeouts, change_settings
 from spotter.coaching.selection import Selection
 from spotter.coaching.studios import EnabledType
 from spotter.coaching.sweep.apply import apply_trigger
 from spotter.coaching.transaction import Database, Transaction, stored_overrides
-from spotter.db.connection import Connection, atomic, describe
+from spotter.db.connection import Connection, atomic
 from spotter.db.faults import is_passing
 from spotter.db.giving_way import LOCK_SECONDS
 from spotter.db.routines import install_routines
@@ -104,7 +105,7 @@ def _problems(tx: Transaction, file: str, check: Callable[[], list[str]]) -> lis
     except psycopg.Error as error:
         if is_passing(error):
             raise
-        return [f"{file}: {describe(error)}"]
+        return [in_file(file, tx.library.overrides.get(file, ""), error)]
 
 
 def _refuse_losses(tx: Transaction) -> None:

@@ -11,6 +11,7 @@ import psycopg
 from spotter.coaching.events.functions import EVENTS
 from spotter.coaching.library import Library
 from spotter.coaching.library.catalogue import TriggerType
+from spotter.coaching.library.mistakes import in_file
 from spotter.coaching.library.overrides import read_sql
 from spotter.coaching.query import Query
 from spotter.coaching.selection import Selection
@@ -18,7 +19,6 @@ from spotter.coaching.studios import enabled_types, live_studios
 from spotter.coaching.sweep.batches import plan_batches
 from spotter.coaching.sweep.screen import screening
 from spotter.coaching.transaction import Database, Transaction
-from spotter.db.connection import describe
 from spotter.errors import InvalidInput
 
 SHOWN_DIFFERENCES = 1000
@@ -83,11 +83,11 @@ class Workbench:
 
     def compare(self, file: Path) -> Comparison:
         """Batch by batch. Both matchers see a batch on one snapshot."""
-        conn, result = self.db.connection, Comparison()
+        conn, result, text = self.db.connection, Comparison(), read_sql(file)
         assert not callable(conn)
         conn.isolation_level, conn.read_only = psycopg.IsolationLevel.REPEATABLE_READ, True
         with self.db.reading() as tx:
-            edited = {**tx.library.overrides, f"{self.trigger.matcher}.sql": read_sql(file)}
+            edited = {**tx.library.overrides, f"{self.trigger.matcher}.sql": text}
             current = replace(self.db, folder=tx.library, now=tx.now)
             selections = list(self._selections(tx))
         trial = replace(current, folder=Library(edited))
@@ -100,7 +100,7 @@ class Workbench:
                     with trial.reading() as other:
                         theirs, seconds = self._timed(other, selection)
                 except psycopg.Error as error:
-                    raise InvalidInput(f"{file}: {describe(error)}") from None
+                    raise InvalidInput(in_file(str(file), text, error)) from None
                 result.candidate_seconds += seconds
             _add_differences(result, ours, theirs)
         return result

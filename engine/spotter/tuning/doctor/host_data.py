@@ -1,5 +1,6 @@
 """Checks of the sources, of what is in them, and of the matchers that read them."""
 
+import re
 from collections.abc import Iterator
 
 import psycopg
@@ -20,6 +21,10 @@ _WORDS = {
     ("form_templates", "type"): ["INTAKE", "CHECK_IN", "SURVEY", "PDF_SIGNATURE"],
     ("form_assignments", "status"): ["PENDING"],
 }
+_MOVING_ANCHOR = re.compile(
+    r"\b(\w+\.(?:now|cutoff)|now\(\)|current_timestamp)(?:::\w+)?\s+(?:AS\s+)?anchor\b",
+    re.IGNORECASE,
+)
 
 
 def sources(tx: Transaction) -> Iterator[Finding]:
@@ -72,8 +77,16 @@ def row_security(tx: Transaction) -> list[Finding]:
 
 def matchers(tx: Transaction) -> list[Finding]:
     advice = "Correct the file. `spotter matchers render TYPE` prints it as it is run."
-    faults = [fault(problem, advice) for problem in matcher_problems(tx)]
-    return faults or [ok(f"PostgreSQL accepts all {len(tx.library.triggers)}")]
+    findings = [fault(problem, advice) for problem in matcher_problems(tx)]
+    findings += [
+        warning(
+            f"{trigger.matcher}.sql has {found[1]} as its anchor, so a closed item comes back",
+            "Give the time of the fact that the match rests on, which stays the same as it lasts.",
+        )
+        for trigger in tx.library.swept
+        if (found := _MOVING_ANCHOR.search(re.sub("--.*", "", tx.library.written_out(trigger))))
+    ]
+    return findings or [ok(f"PostgreSQL accepts all {len(tx.library.triggers)}")]
 
 
 def zones(tx: Transaction) -> list[Finding]:

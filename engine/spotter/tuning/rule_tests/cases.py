@@ -57,6 +57,7 @@ class Case:
     """By source. A trainee's row may also have `resumed_at`."""
     event: Row | None
     expect: list[Row]
+    expect_at: Steps
 
     @property
     def trainees(self) -> list[Row]:
@@ -116,7 +117,9 @@ class Completion:
             self.problems.append(Problem(place, "none of them is in the first studio"))
         automation = self._automation(by_key("settings"), str(rows["studios"][0]["id"]))
         event = self._event(*latest("event"), rows)
-        return Case(self.file, name, now, automation, rows, event, expect) if automation else None
+        if automation is None:
+            return None
+        return Case(self.file, name, now, automation, rows, event, expect, expect_at)
 
     def _all_rows(self, given: dict[str, tuple[Steps, Any]], now: datetime) -> dict[str, list[Row]]:
         for source in given.keys() - self.columns.keys():

@@ -5,14 +5,17 @@ from contextlib import suppress
 from datetime import date, datetime
 from typing import Any
 
+from spotter.coaching.library.mistakes import MATCHER_COLUMNS
 from spotter.tuning.gates import filled_gate
-from spotter.tuning.rule_tests.cases import Case, no_such
+from spotter.tuning.rule_tests.cases import Case
 from spotter.tuning.rule_tests.files import Row
 from spotter.tuning.rule_tests.values import as_json, moment, spell
 
 # In the order in which they stop a trainee.
 _GATES = ("ineligible", "failed_gate", "raise_gate")
 _OPTIONAL = dict.fromkeys(("recovered", "due_at"))
+ALWAYS_KNOWN = frozenset({"matches", "detail", *_GATES, *_OPTIONAL, *MATCHER_COLUMNS})
+"""What a case may expect of any matcher. It may also name any other column that one returns."""
 
 
 def verdicts(case: Case, candidates: list[Row], judged: list[Row]) -> list[Row]:
@@ -64,10 +67,7 @@ def _of_row(name: str, expected: Row, row: Row, now: datetime) -> Iterator[str]:
         yield f"{name}: expected {wanted}, but got {_verdict(row)}"
         return  # Its other columns differ only as a consequence.
     for column, value in expected.items():
-        if column in row or "entity" not in row:
-            yield from _of_value(f"{name}.{column}", value, row.get(column), now)
-        else:
-            yield f"{name}.{column}: {no_such('column', column, row)}"
+        yield from _of_value(f"{name}.{column}", value, row.get(column), now)
 
 
 def _of_value(place: str, expected: Any, actual: Any, now: datetime) -> Iterator[str]:

@@ -87,7 +87,9 @@ def read_files(library: Library, folder: Path | None, only: Sequence[str] = ()) 
             files.append(file)
     refuse(problems)
     if missing := sorted(wanted - found):
-        raise NotFound(f"there is no test of {missing[0]}: write {TESTS}/{missing[0].lower()}.toml")
+        home = f"{TESTS}/{missing[0].lower()}.toml"
+        advice = f"write {home}" if folder else f"give the folder that has {home} as --sql-dir"
+        raise NotFound(f"there is no test of {missing[0]}: {advice}")
     return files
 
 

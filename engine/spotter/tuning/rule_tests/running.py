@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,6 +15,7 @@ from spotter.coaching.install import source_columns
 from spotter.coaching.library import Library
 from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.given_rows import Columns, given_rows
+from spotter.coaching.library.mistakes import in_file
 from spotter.coaching.library.sources import SOURCES
 from spotter.coaching.limits import change_settings
 from spotter.coaching.selection import Selection
@@ -21,8 +23,8 @@ from spotter.coaching.settings.rows import SettingsRows
 from spotter.coaching.transaction import Database, Transaction
 from spotter.db.connection import atomic, describe
 from spotter.errors import InvalidInput, Problem
-from spotter.tuning.rule_tests.cases import Case, Completion
-from spotter.tuning.rule_tests.comparing import differences, verdicts
+from spotter.tuning.rule_tests.cases import Case, Completion, no_such
+from spotter.tuning.rule_tests.comparing import ALWAYS_KNOWN, differences, verdicts
 from spotter.tuning.rule_tests.files import read_files, refuse
 
 
@@ -63,6 +65,8 @@ class Suite:
                 found = [*completion.problems, *_misfits(tx, completion)]
                 problems += [file.locate(each.path, each.message) for each in found]
         refuse(problems)
+        with replace(db, folder=library).reading() as tx:
+            refuse([*_unknown_names(tx, cases)])
         return cls(library, columns, cases)
 
     @property
@@ -83,15 +87,35 @@ class Suite:
                 result = Result(case.file.name, case.file.trigger.type, case.name, [])
                 try:
                     with atomic(tx.conn):
-                        result.differences.extend(_differences(tx, case))
+                        found = _judge(tx, case)
                 except psycopg.Error as error:
                     if tx.conn.closed:
                         raise
-                    result = replace(result, error=describe(error))
+                    file = f"{case.file.trigger.matcher}.sql"
+                    said = in_file(file, self.library.overrides.get(file, ""), error)
+                    result = replace(result, error=said)
+                else:
+                    rows = verdicts(case, found.candidates, found.judged)
+                    result.differences.extend(differences(case, rows))
                 yield result
 
 
-def _differences(tx: Transaction, case: Case) -> list[str]:
+def _unknown_names(tx: Transaction, cases: Sequence[Case]) -> Iterator[str]:
+    """What the cases expect, and their matcher has no column for."""
+    known: dict[TriggerType, list[str]] = {}
+    for case in cases:
+        trigger = case.file.trigger
+        for name in [name for row in case.expect for name in row if name not in ALWAYS_KNOWN]:
+            if trigger not in known:
+                known[trigger] = []
+                with suppress(psycopg.Error), atomic(tx.conn):  # The run reports it.
+                    known[trigger] = sorted({*ALWAYS_KNOWN, *_judge(tx, case).example})
+            if known[trigger] and name not in known[trigger]:
+                cause = no_such("column", name, known[trigger])
+                yield case.file.locate((*case.expect_at, name), cause)
+
+
+def _judge(tx: Transaction, case: Case) -> Any:
     studio_id, event = case.automation.studio_id, case.event
     selection = Selection.subjects(
         [
@@ -105,13 +129,12 @@ def _differences(tx: Transaction, case: Case) -> list[str]:
         {"studio_id": studio_id, "client_id": row["id"], "returned_at": row.get("resumed_at")}
         for row in case.trainees
     ]
-    found = tx.query("tuning/rule_tests#judge", case.file.trigger, selection).row(
+    return tx.query("tuning/rule_tests#judge", case.file.trigger, selection).row(
         **SettingsRows.of([case.automation], {}, tx.library).binds,
         **given_rows(case.rows, absences=returns),
         now=case.now,
         event=json.dumps(event or {}),
     )
-    return differences(case, verdicts(case, found.candidates, found.judged))
 
 
 def _columns_of(tx: Transaction, source: str) -> dict[str, str]:
