@@ -10,7 +10,7 @@ from spotter.coaching.events.handling import EventKind, find_subject
 from spotter.coaching.fates import without_errors
 from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.sources import OWNER_SOURCES
-from spotter.coaching.messages.verdicts import Verdict as Message
+from spotter.coaching.messages.verdicts import Verdict
 from spotter.coaching.selection import Selection
 from spotter.coaching.studios import enabled_types, live_studios
 from spotter.coaching.transaction import Transaction
@@ -18,7 +18,8 @@ from spotter.db.connection import atomic, describe
 from spotter.tuning.gates import filled_gate
 from spotter.tuning.messages import messages_of
 
-Verdict = dict[str, Any]
+Answer = dict[str, Any]
+"""One row of `why`. A `Verdict` is the last check's, on a message."""
 
 _LIVE = {
     "OPEN": "its item is open",
@@ -29,8 +30,8 @@ _LIVE = {
 
 def why(
     tx: Transaction, studio_id: str, client_id: str, type: str | None, causes: bool = True
-) -> list[Verdict]:
-    """A verdict for each block of each trigger, and for each entity where there are several."""
+) -> list[Answer]:
+    """An answer for each block of each trigger, and for each entity where there are several."""
     library = tx.library
     triggers = [library.trigger(type)] if type else list(library.catalogue.values())
     tx.wait_for(OWNER_SOURCES)
@@ -39,39 +40,39 @@ def why(
     on = {each.type for each in enabled_types(tx, triggers, live)}
     event_types = [trigger.type for trigger in triggers if not trigger.swept]
     raised = tx.query("tuning/tuning#event_items", None, selection).rows(types=event_types)
-    verdicts = []
+    answers = []
     for trigger in triggers:
         if own := [_raised_by_event(row) for row in raised if row.type == trigger.type]:
-            verdicts += own
+            answers += own
         elif not live:
-            verdicts.append(_unjudged(trigger, "the studio is deleted"))
+            answers.append(_unjudged(trigger, "the studio is deleted"))
         elif trigger.type in library.disabled:
-            verdicts.append(_unjudged(trigger, "off: disabled for the whole platform"))
+            answers.append(_unjudged(trigger, "off: disabled for the whole platform"))
         elif trigger.type not in library.triggers:
-            verdicts.append(_unjudged(trigger, "off: it reads a source that is absent"))
+            answers.append(_unjudged(trigger, "off: it reads a source that is absent"))
         elif trigger.type not in on:
-            verdicts.append(_unjudged(trigger, "off"))
+            answers.append(_unjudged(trigger, "off"))
         elif not trigger.swept:
-            verdicts.append(_unjudged(trigger, "on, and raised by its event, not by a sweep"))
+            answers.append(_unjudged(trigger, "on, and raised by its event, not by a sweep"))
         elif objection := tx.objection([trigger]):
-            verdicts.append(_unjudged(trigger, f"fails: {objection}"))
+            answers.append(_unjudged(trigger, f"fails: {objection}"))
         else:
-            verdicts += _judge(tx, trigger, selection, causes)
+            answers += _judge(tx, trigger, selection, causes)
     new, stored = messages_of(tx, selection, studio_id, client_id) if live else ([], [])
     if not causes:
         stored = [
             replace(m, reason=without_errors(m.reason, finished=m.fate not in ("send", "held")))
             for m in stored
         ]
-    return [_with_messages(verdict, new, stored) for verdict in verdicts]
+    return [_with_messages(answer, new, stored) for answer in answers]
 
 
-def _unjudged(trigger: TriggerType, reason: str) -> Verdict:
+def _unjudged(trigger: TriggerType, reason: str) -> Answer:
     blank = dict.fromkeys(("block", "entity", "key", "status"))
     return {"type": trigger.type, "matches": False, "reason": reason, **blank, "evidence": {}}
 
 
-def _raised_by_event(row: Any) -> Verdict:
+def _raised_by_event(row: Any) -> Answer:
     state = _LIVE.get(row.status) or f"its item is closed ({row.resolution})"
     return {
         "matches": True,
@@ -83,7 +84,7 @@ def _raised_by_event(row: Any) -> Verdict:
 
 def _judge(
     tx: Transaction, trigger: TriggerType, selection: Selection, causes: bool
-) -> list[Verdict]:
+) -> list[Answer]:
     try:
         with atomic(tx.conn):
             rows = tx.query("tuning/tuning#why", trigger, selection).rows()
@@ -131,19 +132,19 @@ def _reason(trigger: TriggerType, row: Any) -> str:
     return f"{ending} on {row.ended_on}, same episode"
 
 
-def _with_messages(verdict: Verdict, new: Sequence[Message], stored: Sequence[Message]) -> Verdict:
+def _with_messages(answer: Answer, new: Sequence[Verdict], stored: Sequence[Verdict]) -> Answer:
     """Adds what becomes of its episode's messages. The reason tells of those that are kept back."""
-    key = verdict["type"], verdict["entity"], verdict["block"]
-    begun = verdict["status"] is not None
+    key = answer["type"], answer["entity"], answer["block"]
+    begun = answer["status"] is not None
     own = sorted(
         (m for m in (stored if begun else new) if (m.trigger_type, m.entity, m.block) == key),
         key=lambda message: message.place,
     )
-    told = (m for m in own if m.fate == "held" or (verdict["matches"] and m.reason))
+    told = (m for m in own if m.fate == "held" or (answer["matches"] and m.reason))
     notes = [f"message {fate}" for fate in dict.fromkeys(m.outcome for m in told)]
-    if verdict.pop("has_message", False) and verdict["status"] in _LIVE and not own:
+    if answer.pop("has_message", False) and answer["status"] in _LIVE and not own:
         notes.append("it was raised with no message, and only a new item gets one")
-    return verdict | {
-        "reason": "; ".join([verdict["reason"], *notes]),
+    return answer | {
+        "reason": "; ".join([answer["reason"], *notes]),
         "messages": [{**m.outcome.as_json(), "body": m.body} for m in own],
     }

@@ -13,11 +13,11 @@ from spotter.environment import database_timeout
 from spotter.runtime.payloads import BATCH_BYTES, dumps
 from spotter.runtime.reactions import as_list
 from spotter.runtime.registry import CORE
+from spotter.runtime.worker.attempt_log import AttemptLog
 from spotter.runtime.worker.context import Context
 from spotter.runtime.worker.endings import Ending, Final, Requeue
 from spotter.runtime.worker.lanes import MAX_BATCH, Lane
 from spotter.runtime.worker.lease import Lease
-from spotter.runtime.worker.tally import Tally
 from spotter.runtime.worker.task import SystemTaskRun, Task
 
 _SECONDS_PER_WAIT = 0.2
@@ -29,7 +29,7 @@ class HeldTasks:
     def __init__(self, context: Context, wake: Callable[[], None]) -> None:
         self.lanes: list[Lane] = []
         self.endings: SimpleQueue[Ending | None] = SimpleQueue()
-        self.tally = Tally(context.troubles)
+        self.attempts = AttemptLog(context.troubles)
         self._context = context
         self._options = options = context.options
         self._pool = context.pool
@@ -172,7 +172,7 @@ class HeldTasks:
                 spent=_array([lease.id for lease in spent]),
                 now=now,
             )
-        self.tally.add(finals, self._requeues, set(refused))
+        self.attempts.add(finals, self._requeues, set(refused))
         for lease, count in ended.items():
             lease.unsettled -= count
             self._held[lease].settled += count
@@ -187,7 +187,7 @@ class HeldTasks:
         for final in self._finals:
             if (rival := latest.setdefault(final[0].id, final)) is not final:
                 stale, latest[final[0].id] = sorted((rival, final), key=lambda f: f[0].lease.id)
-                self.tally.note(stale[0], "refused", {})
+                self.attempts.note(stale[0], "refused", {})
         self._finals = list(latest.values())
 
 

@@ -88,7 +88,7 @@ class _WorkerCollector(Collector):
         attempts = CounterMetricFamily(
             "spotter_task_attempts", "Attempts that ended here", labels=[*_LABELS, "outcome"]
         )
-        for key, count in dict(worker.held.tally.totals).items():
+        for key, count in dict(worker.held.attempts.totals).items():
             attempts.add_metric(key, count)
         yield attempts
         sends = CounterMetricFamily(

@@ -9,7 +9,7 @@ from spotter.runtime.worker.endings import Error, Final, Requeue
 from spotter.runtime.worker.task import Task
 
 
-class Tally:
+class AttemptLog:
     def __init__(self, troubles: logs.Troubles) -> None:
         self.totals: Counter[tuple[str, str, str]] = Counter()
         """By app, task and outcome."""
