@@ -15,7 +15,7 @@ from spotter.db import schema
 from spotter.db.connection import Connection, connect, describe
 from spotter.db.migrations import require_supported
 from spotter.errors import SpotterError
-from spotter.tuning.doctor import health, host_data, indexes, mail, texts
+from spotter.tuning.doctor import delivery, health, host_data, indexes, mail, texts
 from spotter.tuning.doctor.findings import Finding, fault, ok, warning
 
 Check = Callable[[Transaction], Iterable[Finding]]
@@ -33,8 +33,8 @@ _CHECKS: dict[str, tuple[Check, tuple[str, ...]]] = {
     "sweeps": (health.sweeps, ("migrations",)),
     "tasks": (health.tasks, ("migrations",)),
     "transactions": (health.transactions, ()),
-    "messages": (health.messages, ("migrations",)),
-    "webhook": (health.item_webhook, ("migrations",)),
+    "messages": (delivery.messages, ("migrations",)),
+    "webhook": (delivery.item_webhook, ("migrations",)),
     "mail": (mail.waiting, ("migrations",)),
 }
 

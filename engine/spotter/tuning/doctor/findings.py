@@ -3,6 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+LATE_SECONDS = 15 * 60
+"""Work that has been due for longer is stuck."""
+START_A_WORKER = "Start `spotter run`, or read its log."
+
 
 @dataclass(frozen=True)
 class Finding:

@@ -4,12 +4,18 @@ from collections.abc import Iterator
 
 from spotter.coaching.transaction import Transaction
 from spotter.db.templates import sql
-from spotter.tuning.doctor.findings import Finding, counted, duration, fault, ok, warning
-from spotter.tuning.doctor.messages import surges
+from spotter.tuning.doctor.findings import (
+    LATE_SECONDS,
+    START_A_WORKER,
+    Finding,
+    counted,
+    duration,
+    fault,
+    ok,
+    warning,
+)
 
 _SWEEP_LATE_SECONDS = 2 * 3600
-_WORK_LATE_SECONDS = 15 * 60
-_START_A_WORKER = "Start `spotter run`, or read its log."
 
 
 def owners(tx: Transaction) -> list[Finding]:
@@ -32,7 +38,7 @@ def sweeps(tx: Transaction) -> Iterator[Finding]:
     if last.age < _SWEEP_LATE_SECONDS:
         yield ok(age)
     elif sql("coaching/sweep/sweep#scheduler_seen").value(tx.conn):
-        yield fault(age, _START_A_WORKER)
+        yield fault(age, START_A_WORKER)
     else:
         yield warning(age, "Start `spotter run`, which sweeps every hour.")
     for failure in last.failures:
@@ -48,17 +54,17 @@ def tasks(tx: Transaction) -> list[Finding]:
         fault(
             f"{counted(kind.queued, 'task')} of {kind.owner_id}:{kind.identifier} queued, "
             f"the oldest due for {duration(kind.oldest_wait)}",
-            _START_A_WORKER
+            START_A_WORKER
             if kind.owner_id == "core"
             else f"The app is paused: run `spotter apps resume {kind.owner_id}`."
             if kind.paused
             else "Start a worker with this app (--app), or more workers if it has some.",
         )
         for kind in sql("runtime/tasks#backlog").rows(tx.conn)
-        if kind.oldest_wait > _WORK_LATE_SECONDS
+        if kind.oldest_wait > LATE_SECONDS
     ]
     findings += [
-        (fault if kind.seconds > _WORK_LATE_SECONDS else warning)(
+        (fault if kind.seconds > LATE_SECONDS else warning)(
             f"{counted(kind.tasks, 'task')} of core:{kind.identifier} being retried, "
             f"the oldest for {duration(kind.seconds)}: {kind.error}",
             "Nothing is lost: each goes ahead once the cause is put right.",
@@ -66,7 +72,7 @@ def tasks(tx: Transaction) -> list[Finding]:
         for kind in sql("runtime/tasks#held_up").rows(tx.conn)
     ]
     stuck = tx.query("tuning/doctor#stuck_work").row(
-        disabled=[*tx.library.disabled], late=_WORK_LATE_SECONDS
+        disabled=[*tx.library.disabled], late=LATE_SECONDS
     )
     for number, noun, state in (
         (stuck.abandoned_tasks, "task", "still marked running for a worker that is gone"),
@@ -75,7 +81,7 @@ def tasks(tx: Transaction) -> list[Finding]:
         (stuck.runs, "flow run", "overdue"),
     ):
         if number:
-            findings.append(fault(f"{counted(number, noun)} {state}", _START_A_WORKER))
+            findings.append(fault(f"{counted(number, noun)} {state}", START_A_WORKER))
     if stuck.failing_notes:
         message = f"{counted(stuck.failing_notes, 'noted trainee')} cannot be swept"
         findings.append(fault(message, "Run `spotter sweep`, which names the cause."))
@@ -91,56 +97,5 @@ def transactions(tx: Transaction) -> list[Finding]:
             f"{row.holder} has been open for {row.since}, so vacuum cannot clear the queue",
             f"End it, if it was forgotten: {row.remedy};",
         )
-        for row in tx.query("tuning/doctor#old_transactions").rows(late=_WORK_LATE_SECONDS)
+        for row in tx.query("tuning/doctor#old_transactions").rows(late=LATE_SECONDS)
     ] or [ok("none is old")]
-
-
-def messages(tx: Transaction) -> list[Finding]:
-    outbox = tx.query("tuning/doctor#outbox").row(disabled=[*tx.library.disabled])
-    findings = surges(tx)
-    route = tx.query("coaching/delivery/routes#status").row(route="messages")
-    if route.paused_at:
-        findings.append(
-            warning(
-                f"delivery has been paused since {route.paused_at:%Y-%m-%d %H:%M} UTC, "
-                f"with {counted(outbox.due, 'message')} due",
-                "Run `spotter messages resume`. They are dropped after 48 hours.",
-            )
-        )
-    elif route.resting_until:
-        findings.append(
-            warning(
-                f"the webhook has asked for no messages until {route.resting_until:%H:%M} UTC",
-                "Delivery starts again by itself, or at once with `spotter messages resume`.",
-            )
-        )
-    elif outbox.oldest_wait > _WORK_LATE_SECONDS:
-        findings.append(
-            fault(
-                f"{counted(outbox.due, 'message')} due and unsent, "
-                f"the oldest for {duration(outbox.oldest_wait)}",
-                "Run a worker with SPOTTER_PUSH_URL or --sender. They are dropped after 48 hours.",
-            )
-        )
-    if outbox.retrying or outbox.failed:
-        findings.append(
-            warning(
-                f"{counted(outbox.retrying, 'message')} being retried, "
-                f"and {outbox.failed:,} failed in the last day",
-                "`spotter messages --retrying` and `--status failed` show the sender's errors.",
-            )
-        )
-    return findings or [ok(f"none is late; {outbox.pending:,} pending")]
-
-
-def item_webhook(tx: Transaction) -> list[Finding]:
-    status = tx.query("coaching/delivery/items#status").row()
-    if status.longest_wait <= _WORK_LATE_SECONDS:
-        return [ok("no change of an item is late" if status.enabled else "the item webhook is off")]
-    return [
-        fault(
-            f"{counted(status.waiting, 'change')} waiting for the item webhook, the oldest for "
-            f"{duration(status.longest_wait)}{f': {status.error}' if status.error else ''}",
-            "Run a worker with SPOTTER_ITEMS_URL, or stop it with `spotter inbox webhook off`.",
-        )
-    ]
