@@ -1,10 +1,9 @@
-from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
 from spotter.cli import target
-from spotter.cli.output import json_option, print_json, print_table, say
+from spotter.cli.output import json_option, print_json, print_table, say, warn
 
 
 @click.group()
@@ -26,7 +25,7 @@ def validate(path: Path, as_json: bool) -> None:
     if as_json:
         print_json({"slug": manifest.slug, "label": manifest.label, **counts, "warnings": warnings})
     else:
-        _warn(warnings)
+        warn(*warnings)
         say(f"{manifest.slug} is valid. Tasks: {counts['tasks']}. Triggers: {counts['triggers']}.")
 
 
@@ -42,7 +41,7 @@ def install(folder: Path, as_json: bool) -> None:
     if as_json:
         print_json(done)
         return
-    _warn(done["warnings"])
+    warn(*done["warnings"])
     say(f"{'Upgraded' if done['upgraded'] else 'Installed'} {done['slug']}.")
     if done["cancelled"]:
         say(f"Cancelled {done['cancelled']} unfinished tasks that it no longer declares.")
@@ -118,8 +117,3 @@ def uninstall(slug: str) -> None:
 
     cancelled = uninstall_app(target.connection(bulk=True), slug)
     say(f"Uninstalled {slug}, and cancelled {cancelled} unfinished tasks.")
-
-
-def _warn(warnings: Iterable[str]) -> None:
-    for warning in warnings:
-        say(f"Warning: {warning}", err=True)

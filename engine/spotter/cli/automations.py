@@ -7,7 +7,7 @@ import click
 
 from spotter.cli import target
 from spotter.cli.message_policy import say_fates
-from spotter.cli.output import json_option, print_json, print_rows, print_table, say
+from spotter.cli.output import json_option, print_json, print_rows, print_table, say, warn
 
 _SHOWN_WARNINGS = 50
 
@@ -67,7 +67,7 @@ def delete(studio: str, types: tuple[str, ...], every: bool, as_json: bool) -> N
 def export(studios: tuple[str, ...]) -> None:
     """Print the stored automations in the form that `import` takes."""
     spotter, chosen = target.spotter(), list(studios) or None
-    print_json(spotter.export_automations(target.connection(), chosen, warn=_warn))
+    print_json(spotter.export_automations(target.connection(), chosen, warn=warn))
 
 
 @automations.command("list")
@@ -133,13 +133,8 @@ def _with_paths(result: dict[str, Any]) -> dict[str, Any]:
 
 
 def _warn_of(warnings: Sequence[str]) -> None:
-    for warning in warnings[:_SHOWN_WARNINGS]:
-        _warn(warning)
+    warn(*warnings[:_SHOWN_WARNINGS])
     if len(warnings) > _SHOWN_WARNINGS:
         say(
             f"These are the first {_SHOWN_WARNINGS} of {len(warnings):,}; --json has all.", err=True
         )
-
-
-def _warn(warning: str) -> None:
-    say(f"Warning: {warning}", err=True)

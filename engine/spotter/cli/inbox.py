@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from spotter.cli import item_webhook, target
+from spotter.cli import inbox_import, item_webhook, target
 from spotter.cli.groups import ListingGroup
 from spotter.cli.output import json_option, limit_option, print_json, print_rows, say
 
@@ -145,4 +145,5 @@ def history(studio: str, id: int, as_json: bool) -> None:
     print_rows(changes, ("at", "change", "actor", "note"), as_json)
 
 
+inbox.add_command(inbox_import.import_)
 inbox.add_command(item_webhook.webhook)

@@ -5,7 +5,7 @@ from typing import BinaryIO
 import click
 
 from spotter.cli import target
-from spotter.cli.output import json_option, print_json, say
+from spotter.cli.output import json_option, print_json, say, warn
 
 
 @click.command("import")
@@ -17,9 +17,7 @@ def import_(file: BinaryIO, as_json: bool) -> None:
     from spotter.coaching.inbox.importing import import_history
 
     text = io.TextIOWrapper(file, "utf-8-sig", newline="")
-    imported = import_history(
-        target.database(), text, lambda said: say(f"Warning: {said}.", err=True)
-    )
+    imported = import_history(target.database(), text, lambda said: warn(f"{said}."))
     if as_json:
         print_json(asdict(imported))
     else:

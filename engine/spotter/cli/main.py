@@ -16,7 +16,6 @@ from spotter.cli import (
     folders,
     grant,
     inbox,
-    inbox_import,
     init,
     matchers,
     messages,
@@ -72,7 +71,6 @@ for command in (
     notifications.notifications,
 ):
     cli.add_command(command)
-inbox.inbox.add_command(inbox_import.import_)
 
 
 def main() -> None:

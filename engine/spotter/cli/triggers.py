@@ -4,7 +4,7 @@ import click
 
 from spotter.cli import target
 from spotter.cli.inline_json import data_option, read_data
-from spotter.cli.output import json_option, print_json, print_table, say
+from spotter.cli.output import json_option, print_json, print_table, say, warn
 
 
 @click.group()
@@ -40,8 +40,7 @@ def register(app: str, file: BinaryIO, as_json: bool) -> None:
 
     trigger = read_json(file)
     trigger_id = register_trigger(target.connection(), app, trigger)
-    for warning in unknown_names_in(trigger, trigger["kind"].strip().lower()):
-        say(f"Warning: {warning}", err=True)
+    warn(*unknown_names_in(trigger, trigger["kind"].strip().lower()))
     if as_json:
         print_json({"id": trigger_id})
     else:

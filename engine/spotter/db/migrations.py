@@ -13,10 +13,9 @@ from yoyo.connections import parse_uri
 from spotter.db import privileges, routines, schema
 from spotter.db.connection import Connection
 from spotter.db.objects import act_as_owner, with_setting
+from spotter.db.postgres import OLDEST_SERVER
 from spotter.db.templates import SQL_ROOT, sql
 from spotter.errors import SpotterError
-
-OLDEST_SERVER = 15
 
 
 @contextmanager

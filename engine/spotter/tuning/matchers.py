@@ -8,7 +8,7 @@ from typing import Any
 
 import psycopg
 
-from spotter.coaching.events.functions import EVENTS
+from spotter.coaching.events.functions import SUBJECTS
 from spotter.coaching.library import Library
 from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.mistakes import in_file
@@ -23,7 +23,6 @@ from spotter.errors import InvalidInput
 
 SHOWN_DIFFERENCES = 1000
 _COMPARED = ("client_id", "raise_gate", "anchor", "evidence", "metadata")
-_SUBJECTS = {type: kind.subjects for kind in EVENTS.values() for type in kind.raises}
 
 
 def list_matchers(library: Library) -> list[dict[str, Any]]:
@@ -128,7 +127,7 @@ class Workbench:
         return {"screening": screen, "matching": confirm}
 
     def _matches(self, tx: Transaction, selection: Selection) -> Query:
-        subjects = None if self.trigger.swept else _SUBJECTS.get(self.trigger.type)
+        subjects = None if self.trigger.swept else SUBJECTS.get(self.trigger.type)
         query = tx.query("tuning/tuning#matches", self.trigger, selection, subjects=subjects)
         query.values.setdefault("client_id", None)
         return query

@@ -103,6 +103,10 @@ class EventFunctions(ShippedEvents[_Method]):
         return _call(self, conn, RAISE_EVENT, event)
 
 
+SUBJECTS = {type: kind.subjects for kind in EVENTS.values() for type in kind.raises}
+"""For each type that a shipped event raises, the source that the event's id belongs to."""
+
+
 def raised_by(trigger: TriggerType) -> str:
     """`sweep`, or the name of the event function that raises a type."""
     if trigger.swept:

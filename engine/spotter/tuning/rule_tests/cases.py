@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from spotter.coaching.events.functions import EVENTS
+from spotter.coaching.events.functions import SUBJECTS
 from spotter.coaching.library import Library
 from spotter.coaching.library.given_rows import Columns
 from spotter.coaching.settings.automation import Automation
@@ -44,7 +44,6 @@ _DEFAULTS: dict[str, Row] = {
 }
 # A column that names a row of another source names the first, which exists even if none is given.
 _REFERENCES = {"studio_id": "studios", "client_id": "clients", "form_template_id": "form_templates"}
-_SUBJECTS = {type: kind.subjects for kind in EVENTS.values() for type in kind.raises}
 
 
 @dataclass
@@ -124,7 +123,7 @@ class Completion:
     def _all_rows(self, given: dict[str, tuple[Steps, Any]], now: datetime) -> dict[str, list[Row]]:
         for source in given.keys() - self.columns.keys():
             self.problems.append(Problem(given[source][0], no_such("source", source, self.columns)))
-        always = [*_REFERENCES.values(), *filter(None, [_SUBJECTS.get(self.file.trigger.type)])]
+        always = [*_REFERENCES.values(), *filter(None, [SUBJECTS.get(self.file.trigger.type)])]
         rows: dict[str, list[Row]] = {}
         for source in dict.fromkeys([*always, *self.columns]):
             at, written = given.get(source, ((), []))
@@ -175,7 +174,7 @@ class Completion:
             self.problems.append(Problem(at, f"is only for a custom event, unlike {trigger.type}"))
         if trigger.swept:
             return None
-        subject = rows[_SUBJECTS[trigger.type]][0]["id"] if trigger.type in _SUBJECTS else "event_1"
+        subject = rows[SUBJECTS[trigger.type]][0]["id"] if trigger.type in SUBJECTS else "event_1"
         return {**as_json(event.model_dump()), "entity": event.entity or str(subject)}
 
     @contextmanager
