@@ -96,17 +96,17 @@ FROM jsonb_to_recordset({{ bind.shares }}::jsonb) AS studio (studio_id text, sha
     ) AS chosen
 {%- endmacro %}
 
-{# The rows that `keys` names and that meet a condition on `held` and `key`, locked. #}
+{# The rows that `keys` names and that meet a condition on `held` and `named`, locked. #}
 {% macro rows_named(table, condition) %}
 ARRAY(
     SELECT found.ctid
-    FROM jsonb_to_recordset({{ bind.keys }}::jsonb) AS key (studio_id text, place bigint, claim uuid),
-        LATERAL (
-            SELECT held.ctid FROM {{ table }} AS held
-            WHERE held.studio_id = key.studio_id AND held.place BETWEEN key.place AND key.place AND {{ condition }}
-            ORDER BY held.place
-            FOR NO KEY UPDATE SKIP LOCKED
-        ) AS found
+    FROM jsonb_to_recordset({{ bind.keys }}::jsonb) AS named (studio_id text, place bigint, claim uuid)
+    CROSS JOIN LATERAL (
+        SELECT held.ctid FROM {{ table }} AS held
+        WHERE held.studio_id = named.studio_id AND held.place BETWEEN named.place AND named.place AND {{ condition }}
+        ORDER BY held.place
+        FOR NO KEY UPDATE SKIP LOCKED
+    ) AS found
 )
 {%- endmacro %}
 
@@ -118,7 +118,7 @@ WHERE ctid = ANY({{ rows_named(table, whatever) }})
 {%- endmacro %}
 
 {% macro renew(table) %}
-{% set still_ours %}held.claim = key.claim{% endset %}
+{% set still_ours %}held.claim = named.claim{% endset %}
 UPDATE {{ table }} SET claimed_until = statement_timestamp() + make_interval(secs => {{ bind.lease }})
 WHERE ctid = ANY({{ rows_named(table, still_ours) }})
 {%- endmacro %}
