@@ -67,7 +67,8 @@ class Reader:
             elif language in languages:
                 printed.append(run[language](body))
                 for line in expected.splitlines():
-                    pattern = ".*".join(re.escape(part.strip()) for part in line.split("..."))
+                    parts = (map(re.escape, part.split()) for part in line.split("..."))
+                    pattern = ".*".join(" +".join(words) for words in parts)
                     assert re.search(pattern, printed[-1]), f"{line}\nis not in\n{printed[-1]}"
         assert printed, f"{page} has nothing to run"
         return "".join(printed)
