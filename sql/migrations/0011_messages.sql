@@ -67,7 +67,8 @@ FROM (
     FROM spotter_private.outbox
 ) AS own
 LEFT JOIN spotter_private.runs AS run USING (studio_id, type, entity, episode)
-WHERE own.status IN ('pending', 'failed') AND (message.studio_id, message.place) = (own.studio_id, own.place)
+WHERE (own.status = 'pending' OR (own.status <> 'sent' AND own.attempts > 0))
+    AND (message.studio_id, message.place) = (own.studio_id, own.place)
     AND (run.flow IS NOT NULL OR run.id IS NULL);
 
 -- A doubled brace now stands for one. A stored body that has any is respelled to read as it did.

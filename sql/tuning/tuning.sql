@@ -68,6 +68,11 @@ SELECT
     to_char(({{ cooldown_end('hit', 'latest') }}) AT TIME ZONE asked.zone, 'FMDD FMMonth') AS cooldown_ends_on,
     to_char(latest.resolved_at AT TIME ZONE asked.zone, 'FMDD FMMonth') AS ended_on,
     asked.message_body IS NOT NULL AS has_message,
+    (
+        SELECT run.old_news FROM spotter_private.runs AS run
+        WHERE latest.status = 'running' AND run.studio_id = hit.studio_id AND run.type = hit.type
+            AND run.entity = hit.entity AND run.episode = latest.episode
+    ) AS is_silent,
     CASE WHEN latest.status = 'cancelled' THEN {{ beyond_the_rule(trigger, 'asked.active', 'asked.studio_id', 'hit.metadata') }} END AS objection
 FROM candidates AS asked
 LEFT JOIN (

@@ -33,7 +33,12 @@ class Outbox:
         return [message for own in self._had.values() for message in own]
 
     def write(self, rule: Rule, match: Match, body: str, cooled_at: datetime | None) -> None:
-        opened = [_crossed_at(rule, match), rule.resumed_at(match.client.id), cooled_at]
+        opened = [
+            self._joined_lately(rule, match),
+            _crossed_at(rule, match),
+            rule.resumed_at(match.client.id),
+            cooled_at,
+        ]
         if (
             rule.settings.get("messageOldLapses")
             or rule.now - max(filter(None, opened)) <= _NEWS_FOR
@@ -52,6 +57,18 @@ class Outbox:
                 key = rule.studio.id, match.client.id
                 self._had[key].append(Message(*key, body, rule.type, rule.now))
         self._written = []
+
+    def _joined_lately(self, rule: Rule, match: Match) -> datetime | None:
+        """Now, if they held none of the listed plans when news would have become old."""
+        plans, then = rule.settings.get("planIds"), rule.now - _NEWS_FOR
+        if not plans or rule.type in (*_FROM_THE_ANCHOR, "TECHNIQUE_VIDEO"):
+            return None
+        held = self._db.execute(
+            """SELECT starts_at, ends_at FROM spotter_source.subscriptions
+            WHERE studio_id = %s AND client_id = %s AND plan_id = ANY(%s)""",
+            [rule.studio.id, match.client.id, plans],
+        )
+        return None if any(s.starts_at < then <= (s.ends_at or then) for s in held) else rule.now
 
     def _may_have(self, rule: Rule, client: Any, body: str) -> bool:
         def day(moment: datetime) -> date:

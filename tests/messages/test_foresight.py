@@ -130,6 +130,9 @@ def test_the_commands_count_messages_by_fate_and_give_the_remedy(platform, cli, 
     at = ("--now", NIGHT.isoformat())
     assert said in cli("automations", "preview", str(file), *at).stdout
     assert "already open get none" in cli("automations", "import", str(file)).stdout
+    platform.spotter.pause_messages(platform.conn)
+    assert "paused" in cli("sweep", "--dry-run", *at).stderr
+    platform.spotter.resume_messages(platform.conn)
     printed = cli("sweep", *at).stdout
     assert said in printed and "`spotter messages policy`" in printed
     platform.change("clients", "a", last_seen_at=NIGHT)

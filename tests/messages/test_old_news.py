@@ -108,6 +108,29 @@ def test_the_end_of_a_mute_is_the_moment(platform):
     assert len(platform.drain(ahead(2))) == 1
 
 
+def test_joining_a_listed_plan_is_the_moment_but_renewing_one_is_not(platform):
+    lapse(platform, "joined", "renewed", days=30)
+    platform.add("subscriptions", client_id="renewed", ends_at=ago(1))
+    for client in ("joined", "renewed"):
+        platform.add("subscriptions", client_id=client, starts_at=ago(1))
+    platform.configure("INACTIVE", planIds=["p1"], **tell())
+    assert platform.sweep().total.raised == 2
+    assert [message.client_id for message in platform.drain()] == ["joined"]
+
+
+def test_a_flow_that_will_send_nothing_says_so_from_its_start(platform, cli):
+    lapse(platform, days=30)
+    platform.add("technique_videos", "v1", created_at=ago(30))
+    platform.configure("TECHNIQUE_VIDEO", **flow(24, None))
+    settings = {"studioId": "s1", "type": "INACTIVE", **flow(24, "Hello")}
+    assert "`messageOldLapses`" in platform.spotter.preview(platform.conn, settings)["notices"][-1]
+    platform.spotter.save_automations(platform.conn, settings)
+    printed = cli("sweep", "--now", NOW.isoformat()).stdout
+    assert "Flow runs that will send no message" in printed and "old: 1 (see" in printed
+    assert [bool(run["note"]) for run in platform.runs()] == [True, False]
+    assert "`messageOldLapses`" in platform.reason("INACTIVE")
+
+
 def _never_trained(platform, days):
     platform.add("programs", updated_at=ago(7 + days))
 

@@ -72,5 +72,15 @@ def test_a_type_that_lists_no_names_gets_a_warning_and_fills_what_it_has(platfor
     platform.add("clients", "c1")
     saved = platform.configure("PAID", **tell("{amount} {currency}"))
     assert [warning.path for warning in saved.warnings] == [("notifyBody",)]
+    assert "{amount}, {currency}" in saved.warnings[0]
     platform.spotter.raise_event(platform.conn, "s1", "PAID", "c1", "p1", {"Amount": 9.5})
     assert bodies(platform.drain()) == ["9.5 {currency}"]
+
+
+@pytest.mark.parametrize(
+    ("body", "warning"),
+    [("Hi {first name", "a brace with no partner"), ("Back on {resumed on}", "is usually empty")],
+)
+def test_a_save_warns_of_a_text_that_would_go_out_broken(platform, body, warning):
+    (found,) = platform.configure("INACTIVE", **tell(body)).warnings
+    assert found.path == ("notifyBody",) and warning in found.message

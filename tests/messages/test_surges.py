@@ -1,6 +1,9 @@
 import pytest
 
-from tests.messages.conftest import flow, in_source, lapse, tell
+from spotter.coaching.flows import due
+from spotter.coaching.sweep import jobs, notes
+from spotter.coaching.transaction import Database
+from tests.messages.conftest import bodies, flow, in_source, lapse, tell
 from tests.support.platform import NOW, ago, ahead
 
 
@@ -97,3 +100,65 @@ def test_doctor_names_a_surge_and_a_released_one_is_not_held_again(platform, cli
     platform.add("clients", "late", last_seen_at=ahead(3651))
     platform.sweep(now)
     assert len(platform.drain(now)) == 20
+
+
+def sweep_in_slices(platform, look, **options):
+    return platform.sweep(batch_size=10, connections=1, on_progress=lambda *_: look(), **options)
+
+
+def take_notes(platform, look):
+    in_source(platform, "SELECT spotter.client_changed(studio_id, id) FROM @clients")
+    for _ in notes.QUICK.follow(Database(platform.conn, now=NOW), lambda seconds: False):
+        look()
+
+
+def take_steps(platform, look):
+    platform.configure("INACTIVE", **flow(2, "Hello"))
+    platform.sweep(ago(hours=2))
+    due.advance_due_runs(Database(platform.conn, now=NOW), look)
+
+
+@pytest.fixture
+def small_transactions(monkeypatch):
+    monkeypatch.setattr(jobs, "_WORTH_A_CONFIRM", 5)
+    monkeypatch.setattr(notes, "_NOTES_PER_SET", 10)
+    monkeypatch.setattr(notes, "_SECONDS_BETWEEN_SETS", 0)
+    monkeypatch.setattr(due, "RUNS_PER_BATCH", 10)
+
+
+@pytest.mark.usefixtures("small_transactions")
+@pytest.mark.parametrize("work", [sweep_in_slices, take_notes, take_steps])
+@pytest.mark.parametrize(("lapsed", "free_at_the_end"), [(40, 0), (20, 20)])
+def test_no_part_of_a_surge_leaves_before_the_rest_is_written(
+    platform, work, lapsed, free_at_the_end
+):
+    def free():
+        query = "SELECT FROM spotter.messages WHERE status = 'pending' AND send_after <= %s"
+        return len(platform.rows(query, NOW))
+
+    studio_of(platform, 40, lapsed)
+    platform.configure("INACTIVE", **tell())
+    seen = []
+    work(platform, lambda: seen.append(free()))
+    assert set(seen) <= {0, free_at_the_end} and len(seen) > 2
+    assert (len(platform.messages()), free()) == (lapsed, free_at_the_end)
+
+
+@pytest.mark.usefixtures("small_transactions")
+def test_a_studio_that_is_swept_in_slices_is_counted_whole(platform):
+    studio_of(platform, 40, 40)
+    platform.configure("INACTIVE", **tell())
+    for dry_run in (True, False):
+        total = sweep_in_slices(platform, bool, dry_run=dry_run).total
+        assert total.messages == 40
+        assert str(total.fates).startswith("40 held until 18:00 because this looks like a surge")
+
+
+def test_a_hold_does_not_bring_a_flows_messages_closer_together_or_put_off_its_tasks(platform):
+    studio_of(platform, 20, 20)
+    platform.configure("INACTIVE", **flow("One", 8, "Two", None))
+    platform.sweep(ahead(hours=4))  # 16:00, so the surge's hold ends in quiet hours.
+    assert platform.drain(ahead(hours=12)) == []
+    assert len(platform.items()) == 20
+    sent = [set(bodies(platform.drain(ahead(hours=hours)))) for hours in (20, 27.9, 28)]
+    assert sent == [{"One"}, set(), {"Two"}]

@@ -5,6 +5,7 @@ import psycopg
 import pytest
 
 from spotter import NotFound
+from spotter.coaching.fates import about_silent_runs
 from tests.support.platform import NOW, ago, ahead
 from tests.support.random_platform import CLIENTS, STUDIOS, RandomPlatform
 
@@ -35,7 +36,7 @@ def test_a_preview_equals_the_save_and_sweep_that_follow(platform, seed):
         )
         coaches = preview.pop("coaches")
         assert preview.pop("warnings") == saved.warnings
-        assert preview.pop("notices") == saved.notices
+        assert preview.pop("notices") == saved.notices + about_silent_runs(done.silent_runs)
         # Other types' messages share the caps, so what becomes of these takes a whole sweep to say.
         written = sum(each["count"] for each in preview.pop("messageFates"))
         assert written == done.fates.counts.total() >= preview.pop("messages")

@@ -34,6 +34,7 @@ def test_a_stored_body_sends_as_it_did_and_can_be_saved_again(conn, dsn):
         exported = platform.spotter.export_automations(conn, ["old"])
         (warning,) = platform.spotter.save_automations(conn, exported).warnings
         assert "{nickname}" in warning
+    assert platform.spotter.save_automations(conn, document).saved == 1
 
 
 def test_a_blocks_message_that_waited_through_the_upgrade_follows_a_save(conn, dsn):

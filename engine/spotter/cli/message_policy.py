@@ -83,6 +83,8 @@ def say_fates(fates: Sequence[Mapping[str, Any]], *, err: bool = False) -> None:
         if each["fate"] == "held" and each["reason"] is None:
             say(f"Quiet hours and quiet days hold messages (see {each['remedy']}).", err=err)
             break
+    if not err and any(each["fate"] != "dropped" for each in fates):
+        say_if_stopped()
 
 
 def say_unsent(since: datetime, now: datetime | None) -> None:

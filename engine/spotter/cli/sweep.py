@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from spotter.cli import target
-from spotter.cli.message_controls import say_if_stopped
 from spotter.cli.message_policy import say_fates
 from spotter.cli.output import json_option, print_json, print_table, say
+from spotter.coaching.fates import Fate, about_silent_runs
 
 if TYPE_CHECKING:
     from spotter.coaching.sweep.run import SweepReport
@@ -55,12 +55,11 @@ def sweep(studios: tuple[str, ...], types: tuple[str, ...], as_json: bool, **opt
         print_report(report)
     for line in report.causes():
         say(line, err=True)
-    if report.total.messages and not report.dry_run and not as_json:
-        say(
-            "A worker with a sender delivers them, such as: spotter worker --drain --sender print",
-            err=True,
+    if report.total.fates.counts[Fate("send")] and not report.dry_run and not as_json:
+        worker = "spotter worker --drain --sender print" + (
+            "" if target.given_dsn() else " --embedded"
         )
-        say_if_stopped()
+        say(f"A worker with a sender delivers them, such as: {worker}", err=True)
     sys.exit(bool(report.failures))
 
 
@@ -80,6 +79,10 @@ def print_report(report: SweepReport) -> None:
         f"{report.studios:,} studios in {report.seconds:.2f} s: {total.raised:,} raised, "
         f"{total.reopened:,} reopened, {total.closed:,} closed, {total.reassigned:,} reassigned."
     )
+    if total.runs:
+        say(f"Flow runs started or resumed: {total.runs:,}.")
+    for line in about_silent_runs(total.silent_runs):
+        say(line)
     say_fates(total.fates.as_json())
 
 

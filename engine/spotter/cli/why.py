@@ -3,6 +3,7 @@ from datetime import datetime
 import click
 
 from spotter.cli import target
+from spotter.cli.message_controls import say_if_stopped
 from spotter.cli.output import json_option, print_rows
 
 
@@ -19,8 +20,11 @@ def why(studio: str, client: str, type: str | None, now: datetime | None, as_jso
 
     verdicts = target.spotter().why(target.connection(), studio, client, type=type, now=now)
     columns = ["type", "block", "matches", "key", "reason"]
-    if not as_json and any(verdict["messages"] for verdict in verdicts):
+    fates = {each["fate"] for verdict in verdicts for each in verdict["messages"]}
+    if fates and not as_json:
         columns.insert(-1, "messages")
         for verdict in verdicts:
             verdict["messages"] = [str(Fate(each["fate"])) for each in verdict["messages"]]
     print_rows(verdicts, columns, as_json)
+    if fates & {"send", "held"}:
+        say_if_stopped()

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+SILENT_RUN = "it sends no message, since the lapse is over 48 hours old"
+
 # By the reasons that sql/coaching/messages gives. Quiet time is the one hold that has none.
 REMEDIES = {
     None: "`spotter messages policy`",
@@ -17,6 +19,8 @@ REMEDIES = {
     "the settings no longer send it": "`notify`",
     "an earlier message is waiting": "`spotter messages`",
     "the trainee or studio is missing from its source": "`spotter doctor`",
+    "it follows a message that was held": None,
+    SILENT_RUN: "`messageOldLapses`",
     "its last check fails": "the log",
 }
 _ORDER = ("send", "held", "dropped")
@@ -80,6 +84,12 @@ def hide_errors(rows: Iterable[dict[str, Any]]) -> None:
     """In the notes of messages or of runs."""
     for row in rows:
         row["note"] = without_errors(row["note"], finished=row["finished_at"] is not None)
+
+
+def about_silent_runs(count: int) -> list[str]:
+    """A line on the runs that began on old news, if there are any."""
+    line = "Flow runs that will send no message, since the lapse is over 48 hours old"
+    return [f"{line}: {count:,} (see {REMEDIES[SILENT_RUN]})."] if count else []
 
 
 def summary(fates: Iterable[Mapping[str, Any]]) -> str:

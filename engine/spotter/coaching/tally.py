@@ -1,7 +1,7 @@
 """What a sweep or an event changed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import reduce
 from typing import Any, Self
@@ -9,7 +9,7 @@ from typing import Any, Self
 from spotter.coaching.fates import Fates
 from spotter.db.connection import describe
 
-_NOT_COUNTS = ("items", "fates", "drafts")
+_NOT_COUNTS = ("items", "fates", "drafts", "silent_runs")
 
 
 @dataclass
@@ -26,6 +26,8 @@ class Tally:
     seconds: float = 0
     items: list[dict[str, Any]] = field(default_factory=list)
     """The raised items themselves, only where a few trainees are selected."""
+    silent_runs: int = 0
+    """Those of the new runs that began on old news, and so will send none of their messages."""
     fates: Fates = field(default_factory=Fates)
     """All the new messages, by what becomes of them if delivery is immediate."""
     drafts: list[dict[str, Any]] = field(default_factory=list, repr=False)
@@ -41,7 +43,8 @@ class Tally:
     def counts(self) -> dict[str, Any]:
         figures = {name: n for name, n in vars(self).items() if name not in _NOT_COUNTS}
         fates = {"messageFates": self.fates.as_json()} if self.fates else {}
-        return {**figures, "seconds": round(self.seconds, 3), **fates}
+        silent = {"silentRuns": self.silent_runs} if self.silent_runs else {}
+        return {**figures, "seconds": round(self.seconds, 3), **fates, **silent}
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,14 @@ class Tallies:
     @property
     def total(self) -> Tally:
         return reduce(Tally.add, self.steps.values(), Tally())
+
+    def take_drafts(self, but: Collection[str] = ()) -> list[dict[str, Any]]:
+        """Removes and returns the steps' drafts, but for some studios'."""
+        taken = []
+        for step in self.steps.values():
+            taken += [draft for draft in step.drafts if draft["studio_id"] not in but]
+            step.drafts = [draft for draft in step.drafts if draft["studio_id"] in but]
+        return taken
 
     def record(
         self, type: str | None, tallies: Iterable[Tally], errors: Mapping[str, Exception]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from spotter.coaching.fates import about_silent_runs
 from spotter.coaching.library.sources import OWNER_SOURCES
 from spotter.coaching.messages.foresight import foresee
 from spotter.coaching.messages.verdicts import Unsaved
@@ -51,7 +52,7 @@ def preview(tx: Transaction, document: Any) -> dict[str, Any]:
             for key in sorted(before.keys() | shift.keys())
         ],
         "warnings": warnings.complete(tx),
-        "notices": notices(tx, change),
+        "notices": notices(tx, change) + about_silent_runs(tally.silent_runs),
     }
 
 

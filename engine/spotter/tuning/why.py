@@ -7,7 +7,7 @@ from typing import Any
 import psycopg
 
 from spotter.coaching.events.handling import EventKind, find_subject
-from spotter.coaching.fates import without_errors
+from spotter.coaching.fates import REMEDIES, SILENT_RUN, without_errors
 from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.sources import OWNER_SOURCES
 from spotter.coaching.messages.verdicts import Verdict
@@ -114,6 +114,8 @@ def _reason(trigger: TriggerType, row: Any) -> str:
         return str(row.ineligible)
     if row.entity is None:
         return trigger.no_rows
+    if row.matches and row.is_silent:
+        return f"{_LIVE[row.status]}; {SILENT_RUN} (see {REMEDIES[SILENT_RUN]})"
     if row.matches and row.status in _LIVE:
         return _LIVE[row.status]
     if row.gate is not None:

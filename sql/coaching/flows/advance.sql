@@ -28,7 +28,7 @@ moved AS (
         fell_due_at = leg.next_fell_due_at,
         status = CASE WHEN leg.stop IS NULL THEN 'completed' ELSE 'running' END,
         finished_at = CASE WHEN leg.stop IS NULL THEN {{ bind.now }}::timestamptz END,
-        note = NULL
+        note = CASE WHEN run.old_news THEN 'it sends no message, since the lapse is over 48 hours old' END
     FROM legs AS leg
     WHERE run.studio_id = leg.studio_id AND run.id = leg.id
 )

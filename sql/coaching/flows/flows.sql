@@ -39,6 +39,18 @@ FROM (
 GROUP BY type, studio_id
 ORDER BY type, studio_id
 
+-- name: with_more_due
+-- Those of some studios that still have a run of this type which is due.
+SELECT ARRAY(
+    SELECT studio.id FROM unnest({{ bind.studio_ids }}::text[]) AS studio (id)
+    WHERE (
+        SELECT TRUE FROM spotter_private.runs AS run
+        WHERE run.studio_id = studio.id AND run.type = {{ bind.type }} AND run.finished_at IS NULL
+            AND coalesce(run.due_at <= {{ bind.now }}::timestamptz, FALSE)
+        LIMIT 1
+    )
+)
+
 -- name: postpone
 -- An error is never a reason to cancel: the runs try again later.
 WITH

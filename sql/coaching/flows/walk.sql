@@ -1,8 +1,9 @@
 {# How a run moves through its flow. `advance.sql` writes what this works out, and a forecast reads it. #}
+{% from 'coaching/fragments/past.sql' import live_or_ended %}
 {% from 'coaching/fragments/texts.sql' import title %}
 {% from 'coaching/fragments/trainees.sql' import trainee_of %}
 {% from 'coaching/messages/drafts.sql' import reply_until %}
-{% from 'coaching/messages/timing.sql' import is_old, next_slot, now %}
+{% from 'coaching/messages/timing.sql' import is_old, next_slot, now, shelf_life %}
 
 {# The runs are bound as JSON, which passes from one statement to the next unread by Python. #}
 {% macro listed_runs() %}
@@ -117,6 +118,14 @@ spoken AS NOT MATERIALIZED (
         steps.*,
         message_slot IS NOT NULL OR row_number() OVER (PARTITION BY studio_id, entity, episode ORDER BY step) > 1 AS follows,
         prompt_until IS NOT NULL AND NOT waited AS from_call,
+        -- A surge or a new policy may have held the message before it. This one is then as much later.
+        step_due_at + (
+            SELECT max(earlier.expires_at) - {{ shelf_life() }} - steps.message_slot FROM spotter_private.outbox AS earlier
+            WHERE steps.message_slot IS NOT NULL AND earlier.studio_id = steps.studio_id AND earlier.client_id = steps.client_id
+                AND {{ live_or_ended('earlier.finished_at') }}
+                AND coalesce(earlier.type = steps.type AND earlier.entity = steps.entity AND earlier.episode = steps.episode, FALSE)
+                AND NOT earlier.of_block
+        ) AS not_before,
         {{ is_old('step_due_at') }} AND lifted.by_settings IS NULL AS old_step
     FROM steps
     LEFT JOIN LATERAL (

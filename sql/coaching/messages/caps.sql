@@ -31,6 +31,7 @@ had AS MATERIALIZED (
                 SELECT sent.type, sent.body, sent.finished_at AS at FROM spotter_private.outbox AS sent
                 WHERE sent.studio_id = trainee.studio_id AND sent.client_id = trainee.client_id
                     AND sent.finished_at >= trainee.week AND sent.status = 'sent'
+                    AND NOT {{ among('sent', ['studio_id', 'place'], 'passed') }}
                 UNION ALL
                 SELECT other.type, other.body, {{ now() }} FROM spotter_private.outbox AS other
                 WHERE other.studio_id = trainee.studio_id AND other.client_id = trainee.client_id AND other.finished_at IS NULL

@@ -107,7 +107,7 @@ slotted AS MATERIALIZED (
 -- The reason to drop it, if it is due and there is one.
 vetted AS MATERIALIZED (
     SELECT
-        message.*, expiry.at AS expires,
+        message.*, expiry.at AS expires, expiry.at <= CASE WHEN message.missing THEN {{ now() }} ELSE message.slot END AS overdue,
         CASE
             WHEN message.earliest > {{ now() }} THEN NULL
             WHEN objection.reason IS NOT NULL THEN objection.reason
@@ -160,6 +160,6 @@ SELECT
     -- What `verdicts#enforce` must store, if anything.
     CASE WHEN reason IS NOT NULL OR slot > {{ now() }} OR text <> body OR expires <> expires_at THEN json_build_object(
         'send_after', CASE WHEN reason IS NULL AND slot > {{ now() }} THEN slot END,
-        'expires_at', CASE WHEN reason LIKE '48 hours overdue%' THEN least(expires, {{ now() }}) ELSE expires END
+        'expires_at', CASE WHEN reason IS NOT NULL AND overdue THEN least(expires, {{ now() }}) ELSE expires END
     ) END AS changes
 FROM vetted

@@ -21,6 +21,16 @@ NOT {{ r }}.message_old_lapses AND coalesce(
     FALSE
 )
 {%- if trigger.swept %} AND coalesce({{ is_old(r ~ '.resumed_at') }}, TRUE){% endif %}
+{%- if trigger.swept and trigger.needs_plan %}
+
+AND (cardinality({{ r }}.plan_ids) = 0 OR EXISTS (
+    -- They held a listed plan back then too.
+    SELECT FROM {{ source('subscriptions') }} AS held
+    WHERE held.studio_id = {{ r }}.studio_id AND held.client_id = {{ r }}.client_id AND held.plan_id = ANY({{ r }}.plan_ids)
+        AND {{ is_old('held.starts_at') }} AND ({{ is_old('held.ends_at') }}) IS NOT TRUE
+    OFFSET 0
+))
+{%- endif %}
 {% endmacro %}
 
 {# No cooldown from its `latest` episode has kept `row` back within that time. #}

@@ -1,5 +1,5 @@
 {% from 'coaching/fragments/trainees.sql' import trainee_of %}
-{% from 'coaching/messages/timing.sql' import expiry_after_waiting, is_begun, next_slot, now, policy_of %}
+{% from 'coaching/messages/timing.sql' import expiry_after_waiting, is_begun, lag_note, next_slot, now, policy_of %}
 
 -- name: read
 -- Some studios' policies, as saved and as in force. The studio '' is the platform.
@@ -26,6 +26,7 @@ FROM (
     FROM (
         SELECT own.* FROM spotter_private.outbox AS own
         WHERE own.finished_at IS NULL AND own.send_after > {{ now() }} AND NOT {{ is_begun('own') }}
+            AND own.note IS DISTINCT FROM {{ lag_note() }}
             AND ('' = ANY({{ bind.studio_ids }}::text[]) OR own.studio_id = ANY({{ bind.studio_ids }}::text[]))
         FOR NO KEY UPDATE SKIP LOCKED
     ) AS waiting,

@@ -1,6 +1,6 @@
 {% from 'coaching/fragments/candidates.sql' import holds_plan, rules_of_type %}
 {% from 'coaching/fragments/trainees.sql' import is_muted, trainee_of %}
-{% from 'coaching/messages/timing.sql' import end_of_surge, expiry_after_waiting, is_recent, muted_note, next_slot, surge_can_hold, surge_note %}
+{% from 'coaching/messages/timing.sql' import end_of_grace, end_of_surge, expiry_after_waiting, is_recent, muted_note, next_slot, surge_can_hold, surge_note %}
 
 -- name: surging
 -- The studios where, within the hour, one type has written to at least 20 trainees and to over half of those it may.
@@ -21,7 +21,8 @@ written AS MATERIALIZED (
                 OFFSET 0
             ) AS recent
         UNION ALL
-        SELECT *, note IS NULL FROM json_to_recordset({{ bind.unwritten }}::json) AS draft (studio_id text, client_id text, note text)
+        SELECT studio_id, client_id, note, status = 'pending'
+        FROM json_to_recordset({{ bind.unwritten }}::json) AS draft (studio_id text, client_id text, note text, status text)
     ) AS each
     WHERE note IS DISTINCT FROM {{ muted_note() }}
     GROUP BY studio_id
@@ -51,7 +52,7 @@ WHERE NOT EXISTS (
 -- Holds what is still pending of a surge. A message that a worker has in hand is passed over.
 WITH held AS (
     UPDATE spotter_private.outbox AS message
-    SET held_until = {{ end_of_surge() }}, send_after = chosen.slot, note = {{ surge_note() }},
+    SET held_until = {{ end_of_surge() }}, send_after = greatest(message.send_after, chosen.slot), note = {{ surge_note() }},
         expires_at = greatest(message.expires_at, {{ expiry_after_waiting('message', 'chosen.slot') }})
     FROM (
         SELECT waiting.studio_id, waiting.place,
@@ -70,6 +71,24 @@ WITH held AS (
 )
 
 SELECT studio_id, count(*) AS messages FROM held GROUP BY studio_id ORDER BY studio_id
+
+-- name: keep_back
+-- Keeps messages that this transaction wrote from leaving just yet.
+UPDATE spotter_private.outbox AS message SET send_after = {{ end_of_grace('message') }}
+FROM unnest({{ bind.studio_ids }}::text[], {{ bind.places }}::bigint[]) AS own (studio_id, place)
+WHERE message.studio_id = own.studio_id AND message.place = own.place AND message.send_after <= message.created_at
+
+-- name: let_go
+-- Makes those due again, unless they have turned out to be a surge.
+UPDATE spotter_private.outbox AS message SET send_after = message.created_at
+FROM unnest({{ bind.studio_ids }}::text[], {{ bind.types }}::text[]) AS done (studio_id, type),
+    LATERAL (
+        SELECT own.studio_id, own.place FROM spotter_private.outbox AS own
+        WHERE own.studio_id = done.studio_id AND own.type = done.type AND own.finished_at IS NULL
+            AND {{ surge_can_hold('own') }} AND own.send_after = {{ end_of_grace('own') }}
+        FOR NO KEY UPDATE SKIP LOCKED
+    ) AS kept
+WHERE message.studio_id = kept.studio_id AND message.place = kept.place
 
 -- name: held
 -- The surges that are being held now, the largest first.

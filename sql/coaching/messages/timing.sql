@@ -53,6 +53,11 @@ END
 {# By then a restore has usually finished. #}
 {% macro end_of_surge() %}({{ now() }} + interval '6 hours'){% endmacro %}
 
+{# The longest that a message waits for the rest of its studio's work, which may make a surge of it. #}
+{% macro end_of_grace(row) %}{{ code(row) }}.created_at + interval '5 minutes'{% endmacro %}
+
+{% macro lag_note() %}'it follows a message that was held'{% endmacro %}
+
 {% macro surge_note() %}'this looks like a surge'{% endmacro %}
 
 {% macro behind_note() %}'an earlier message is waiting'{% endmacro %}

@@ -44,7 +44,7 @@ started AS (
     SELECT *, {{ bind.called_at }}::timestamptz FROM new_runs
     ORDER BY studio_id, entity
     ON CONFLICT (studio_id, type, entity, episode) DO NOTHING
-    RETURNING studio_id, id
+    RETURNING studio_id, id, old_news
 )
 {%- endif %}
 {%- if trigger.swept %},
@@ -137,6 +137,7 @@ SELECT
     {% endif %}
     {{ code('(SELECT count(*) FROM started)' if flows else '0') }}{{ code(' + (SELECT count(*) FROM resumed)' if trigger.swept else '') }} AS runs,
     {% if flows %}
+    (SELECT count(*) FROM started WHERE old_news) AS silent_runs,
     -- In parts, because a branch brings each run of a part to Python.
     ARRAY(
         SELECT jsonb_agg(jsonb_build_object('studio_id', studio_id, 'id', id))::text

@@ -55,6 +55,13 @@ SELECT
 FROM taken
 GROUP BY studio_id
 
+-- name: with_more
+-- Those of some studios that still have a note which is due.
+SELECT ARRAY(
+    SELECT studio.id FROM unnest({{ bind.studio_ids }}::text[]) AS studio (id)
+    WHERE (SELECT min(note.due_at) FROM spotter_private.notes AS note WHERE note.studio_id = studio.id) <= {{ now }}
+)
+
 -- name: put_back
 -- Notes some trainees again, after a failure. They wait half as long as they have waited, within bounds.
 INSERT INTO spotter_private.notes (studio_id, client_id, noted_at, due_at)

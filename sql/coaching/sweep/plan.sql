@@ -5,6 +5,7 @@ reads them as they are.
 {% from 'coaching/fragments/candidates.sql' import candidates, is_judged, judged, still_matches %}
 {% from 'coaching/fragments/episodes.sql' import action, block_suffix, entity_key, has_history, has_moved, is_later, latest_episode, run_of %}
 {% from 'coaching/fragments/lookups.sql' import among, one_row %}
+{% from 'coaching/fragments/rules.sql' import settings_table %}
 {% from 'coaching/fragments/selection.sql' import live_rows, selected_studios %}
 {% from 'coaching/messages/objections.sql' import beyond_the_rule %}
 {% from 'coaching/messages/old_news.sql' import cooled_long_ago, matched_long_ago %}
@@ -139,7 +140,7 @@ starting AS NOT MATERIALIZED (
 announcing AS NOT MATERIALIZED (
     SELECT {% if trigger.swept %}DISTINCT ON (studio_id, entity){% endif %}
 
-        *, block AS step, TRUE AS of_block, FALSE AS follows, FALSE AS old_step,
+        *, block AS step, TRUE AS of_block, FALSE AS follows, FALSE AS old_step, NULL::timestamptz AS not_before,
         {{ bind.swept }}::boolean AS recheck, {{ bind.muted }}::boolean AS muted,
         {{ prompt_until }}::timestamptz AS prompt_until, {{ prompt_until }}::timestamptz IS NOT NULL AS from_call
     FROM starting
@@ -150,7 +151,11 @@ announcing AS NOT MATERIALIZED (
 -- Those that begin with a flow, as rows of `runs`.
 new_runs AS NOT MATERIALIZED (
     SELECT
-        studio_id, client_id, type, entity, episode, entity_key, anchor, evidence, metadata, flow, old_news,
+        studio_id, client_id, type, entity, episode, entity_key, anchor, evidence, metadata, flow,
+        old_news AND ((studio_id, flow) IN (
+            SELECT node.studio_id, node.flow FROM {{ settings_table('flow_nodes', injected) }} AS node
+            WHERE node.studio_id IN (SELECT rules.studio_id FROM rules) AND node.kind = 'message'
+        )) IS TRUE AS old_news,
         '' AS next_node, {{ bind.now }}::timestamptz AS due_at, FALSE AS waited,
         {{ bind.muted }}::boolean AS muted, {{ prompt_until }}::timestamptz AS prompt_until
     FROM starting

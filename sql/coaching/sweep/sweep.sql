@@ -144,7 +144,7 @@ SELECT
     NULL::text AS written
 FROM starting AS new WHERE new.flow IS NULL
 UNION ALL
-SELECT 'start', run.studio_id, NULL, NULL, to_json(run)::text FROM new_runs AS run
+SELECT CASE WHEN run.old_news THEN 'start silent' ELSE 'start' END, run.studio_id, NULL, NULL, to_json(run)::text FROM new_runs AS run
 UNION ALL
 SELECT 'tell', NULL, NULL, NULL, {{ listed_drafts(code('(%s)') % drafts('announcing')) }}::text
 UNION ALL

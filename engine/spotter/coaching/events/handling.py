@@ -64,7 +64,7 @@ def handle(
         return raise_each(tx, enabled, selection, called_at)
     _take_studio(tx, studio_id)
     if kind.does == "sweep":
-        return sweep_held(tx, selection, library.item_types, enabled)
+        return count_fates(tx, sweep_held(tx, selection, library.item_types, enabled))
     tallies = Tallies()
     tallies.steps[None].reassigned = sync_owners(tx, selection, library.item_types)
     return tallies

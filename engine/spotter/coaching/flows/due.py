@@ -1,6 +1,7 @@
 """Finding the runs whose waits have ended, and moving them on in sets."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,7 +11,7 @@ from typing import Any
 from spotter.coaching.flows.walking import advance_runs
 from spotter.coaching.held_up import HeldUp
 from spotter.coaching.limits import STUDIOS_PER_BATCH
-from spotter.coaching.messages.surges import hold_surges
+from spotter.coaching.messages.surges import InParts, hold_surges
 from spotter.coaching.narrowing import Errors, in_ever_smaller_parts
 from spotter.coaching.selection import Selection
 from spotter.coaching.tally import Tallies, Tally
@@ -35,10 +36,12 @@ def advance_due_runs(db: Database, stopped: Callable[[], bool]) -> Tallies:
     """Until none is due but those that met a lock, which stay due."""
     tallies = Tallies()
     held_up = HeldUp()
+    in_parts: defaultdict[str, InParts] = defaultdict(InParts)
     while not stopped() and (due := due_runs(db, RUNS_PER_BATCH, held_up)):
         for type, rows in groupby(due, lambda row: row.type):
             ids = {row.studio_id: row.ids for row in islice(rows, STUDIOS_PER_BATCH)}
-            for done in in_ever_smaller_parts(list(ids), partial(_advance, db, type, ids, held_up)):
+            advance = partial(_advance, db, type, ids, held_up, in_parts[type])
+            for done in in_ever_smaller_parts(list(ids), advance):
                 tallies.record(type, *done)
     return tallies
 
@@ -48,13 +51,21 @@ def _keys_as_json(ids: dict[str, list[int]], studios: Sequence[str]) -> str:
 
 
 def _advance(
-    db: Database, type: str, ids: dict[str, list[int]], held_up: HeldUp, studios: Sequence[str]
+    db: Database,
+    type: str,
+    ids: dict[str, list[int]],
+    held_up: HeldUp,
+    in_parts: InParts,
+    studios: Sequence[str],
 ) -> tuple[list[Tally], Errors]:
     def attempt(some: Sequence[str]) -> Tally:
         cancel = tx.query("coaching/flows/cancel", trigger, Selection(some))
         tally = advance_runs(tx, trigger, cancel.value(runs=_keys_as_json(ids, some)))
         hold_surges(tx, trigger, tally.drafts)
-        return replace(tally, drafts=[])
+        return tally
+
+    def with_more_due(some: list[str]) -> list[str]:
+        return list(tx.query("coaching/flows/flows#with_more_due", trigger).value(studio_ids=some))
 
     with db.writing() as tx:
         if type not in tx.library.triggers:  # It has just been disabled.
@@ -68,4 +79,5 @@ def _advance(
             tx.query("coaching/flows/flows#postpone").run(
                 runs=_keys_as_json(ids, [studio]), error=error
             )
-    return done, errors
+        in_parts.after_part(tx, [d for each in done for d in each.drafts], taken, with_more_due)
+    return [replace(tally, drafts=[]) for tally in done], errors

@@ -47,6 +47,7 @@ class TriggerType(BaseModel):
     compound_entity: bool = False
     no_rows: str = "nothing to judge"
     parked: bool = False
+    usually_empty: tuple[str, ...] = ()
     replies: bool = False
     capped: bool = True
     about: Literal["assignment", "subscription"] | None = None

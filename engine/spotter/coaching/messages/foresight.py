@@ -2,8 +2,10 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple
 
 from spotter.coaching.messages.surges import surging
 from spotter.coaching.messages.verdicts import Asked, Draft, Judge, Unsaved, Verdict
@@ -17,6 +19,7 @@ Trainee = tuple[str, str]
 
 # A draft that is not written yet comes after every message that is.
 _FIRST_FREE_PLACE = 2**62
+_TRAINEES_AT_ONCE = 20_000
 
 
 class Foreseen(NamedTuple):
@@ -25,13 +28,13 @@ class Foreseen(NamedTuple):
     """Of the pending messages that the drafts must share their trainees with."""
 
 
-def count_fates(tx: Transaction, tallies: Tallies) -> Tallies:
-    """Turns the steps' drafts into counts. The caps span all types, so it comes after the last."""
-    if drafts := [draft for step in tallies.steps.values() for draft in step.drafts]:
+def count_fates(tx: Transaction, tallies: Tallies, but: Collection[str] = ()) -> Tallies:
+    """Turns the steps' drafts into counts, but for some studios'. The caps span all types, so it
+    comes after the last."""
+    if drafts := tallies.take_drafts(but):
         for verdict in foresee(tx, drafts).drafts:
             tallies.steps[verdict.trigger_type].fates.counts[verdict.outcome] += 1
         for step in tallies.steps.values():
-            step.drafts = []
             step.messages = step.fates.to_be_sent
     return tallies
 
@@ -44,58 +47,80 @@ def foresee(
     only: Trainee | None = None,
 ) -> Foreseen:
     """With `only`, the verdicts are that trainee's alone, and cover all their pending messages."""
-    unsaved, triggers = unsaved or Unsaved(), tx.library.triggers
-    judge = Judge(tx, unsaved, _surges(tx, drafts, unsaved))
-    rank = {type: n for n, type in enumerate(triggers)}  # A sweep writes in this order.
-    drafts = sorted(
-        (d for d in drafts if only in (None, _trainee(d))), key=lambda d: rank[d["type"]]
-    )
-    new = {
-        (draft["studio_id"], place): Asked(draft["studio_id"], place, draft["type"], draft)
-        for n, draft in enumerate(drafts, _FIRST_FREE_PLACE)
-        for place in [draft.setdefault("place", n)]
-    }
-    pending = [each for each in new.values() if each.draft and each.draft["status"] == "pending"]
-    if only:
-        rivals = _pending(tx, [only], triggers, only_due=False)
-    else:
-        swept = [type for type, trigger in triggers.items() if trigger.swept]
-        trainees = {_trainee(each.draft) for each in pending if each.draft and each.type in swept}
-        rivals = _pending(tx, trainees, swept, only_due=True)
-    verdicts = judge.verdicts([*(each for each in rivals if each[:2] not in new), *pending])
+    judge = Judge(tx, unsaved or Unsaved())
+    judge.surging = _surges(judge, drafts)
+    rank = {type: n for n, type in enumerate(tx.library.triggers)}  # A sweep writes in this order.
+    by_trainee: dict[Trainee, list[Draft]] = {only: []} if only else {}
+    for place, draft in enumerate(sorted(drafts, key=lambda d: rank[d["type"]]), _FIRST_FREE_PLACE):
+        if only in (None, _trainee(draft)):
+            draft.setdefault("place", place)
+            by_trainee.setdefault(_trainee(draft), []).append(draft)
+    found, trainees = Foreseen([], []), list(by_trainee)
+    for start in range(0, len(trainees), _TRAINEES_AT_ONCE):
+        some = [
+            draft for id in trainees[start : start + _TRAINEES_AT_ONCE] for draft in by_trainee[id]
+        ]
+        new = {(draft["studio_id"], draft["place"]) for draft in some}
+        pending = [draft for draft in some if draft["status"] == "pending"]
+        asked = [each for each in _stored(judge, pending, only) if each[:2] not in new]
+        asked += [
+            Asked(draft["studio_id"], draft["place"], draft["type"], draft) for draft in pending
+        ]
+        for verdict in judge.verdicts(asked):
+            (found.drafts if (verdict.studio_id, verdict.place) in new else found.stored).append(
+                verdict
+            )
+        found.drafts.extend(_unchecked(some, judge))
     for cause in {describe(error) for own in judge.errors.values() for error in own.values()}:
         log.warning("some messages could not be checked: %s", cause)
-    return Foreseen(
-        [*(v for v in verdicts if (v.studio_id, v.place) in new), *_unchecked(drafts, judge)],
-        [v for v in verdicts if (v.studio_id, v.place) not in new],
-    )
+    return found
 
 
 def _trainee(draft: Draft) -> Trainee:
     return draft["studio_id"], draft["client_id"]
 
 
-def _surges(tx: Transaction, drafts: Sequence[Draft], unsaved: Unsaved) -> dict[str, list[str]]:
-    groups = defaultdict(list)
-    found: dict[str, list[str]] = defaultdict(list)
+def _surges(judge: Judge, drafts: Sequence[Draft]) -> dict[str, list[str]]:
+    def attempt(type: str, injected: bool, studios: Sequence[str]) -> list[str]:
+        own = [draft for studio in studios for draft in groups[type, injected][studio]]
+        unsaved = judge.unsaved.binds if injected else None
+        return surging(judge.tx, judge.tx.library.triggers[type], own, unsaved=unsaved)
+
+    groups: dict[tuple[str, bool], dict[str, list[Draft]]] = defaultdict(lambda: defaultdict(list))
     for draft in drafts:
-        groups[draft["type"], (draft["studio_id"], draft["type"]) in unsaved.keys].append(draft)
+        if judge.tx.library.triggers[type := draft["type"]].swept:
+            studio = draft["studio_id"]
+            groups[type, (studio, type) in judge.unsaved.keys][studio].append(draft)
+    found: dict[str, list[str]] = defaultdict(list)
     for (type, injected), group in groups.items():
-        if (trigger := tx.library.triggers[type]).swept:
-            found[type] += surging(tx, trigger, group, unsaved=unsaved.binds if injected else None)
+        parts, errors = judge.tx.isolating(list(group), partial(attempt, type, injected))
+        found[type] += chain(*parts)
+        judge.errors[type] |= errors
     return found
 
 
-def _pending(
-    tx: Transaction, trainees: Collection[Trainee], types: Iterable[str], *, only_due: bool
-) -> list[Asked]:
-    if not trainees:
-        return []
-    studio_ids, client_ids = map(list, zip(*trainees, strict=True))
-    rows = tx.query("coaching/messages/verdicts#pending").rows(
-        studio_ids=studio_ids, client_ids=client_ids, types=list(types), only_due=only_due
+def _stored(judge: Judge, pending: Sequence[Draft], only: Trainee | None) -> list[Asked]:
+    """All that one trainee is waiting for, or else what is due and shares a cap with a draft."""
+    tx, triggers = judge.tx, judge.tx.library.triggers
+    types = [type for type, trigger in triggers.items() if only or trigger.swept]
+    trainees = {only} if only else {_trainee(each) for each in pending if each["type"] in types}
+
+    def attempt(studios: Sequence[str]) -> list[Any]:
+        wanted = set(studios)
+        some = [trainee for trainee in trainees if trainee[0] in wanted]
+        return tx.query("coaching/messages/verdicts#pending").rows(
+            studio_ids=[studio for studio, _ in some],
+            client_ids=[client for _, client in some],
+            types=types,
+            only_due=not only,
+        )
+
+    parts, errors = (
+        tx.isolating(sorted({studio for studio, _ in trainees}), attempt) if trainees else ([], {})
     )
-    return [Asked(*row) for row in rows]
+    for type in types if errors else ():
+        judge.errors[type] |= errors
+    return [Asked(*row) for row in chain(*parts)]
 
 
 def _unchecked(drafts: Sequence[Draft], judge: Judge) -> Iterator[Verdict]:

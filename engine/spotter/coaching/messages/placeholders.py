@@ -1,6 +1,7 @@
 """Finding the placeholders in a body. sql/coaching/messages/wording.sql fills them."""
 
 import re
+from collections.abc import Iterator
 
 from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.texts import FIRST_NAME, folded
@@ -9,17 +10,41 @@ _PIECE = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 _MOST_SHOWN = 40
 
 
-def unknown_placeholders(body: str, trigger: TriggerType) -> str | None:
-    """What to tell the writer of a body that has a name which the type does not list."""
-    known = {folded(name) for name in (*FIRST_NAME, *trigger.placeholders)}
-    names = [name for name in _PIECE.findall(body) if name and folded(name) not in known]
-    if not names:
-        return None
-    first = f"{{{names[0][:_MOST_SHOWN]}}}"
-    if not trigger.lists_its_names:
-        return (
-            f"{first} is sent as typed unless the item's evidence or metadata has that name. "
-            f"To have it checked, list the names of {trigger.type} in the catalogue"
+def refusals(body: str, trigger: TriggerType) -> Iterator[str]:
+    """A line for each name that the type is known not to have."""
+    known = _spelled(trigger.placeholders)
+    for name in _unknown(body, trigger) if trigger.lists_its_names else ():
+        yield (
+            f"{trigger.type} has no {_spelled([name])}; it has {known}. "
+            "Write {{ and }} for plain braces"
         )
-    listed = ", ".join(f"{{{name}}}" for name in trigger.placeholders)
-    return f"{trigger.type} has no {first}; it has {listed}. Write {{{{ and }}}} for plain braces"
+
+
+def doubts(body: str, trigger: TriggerType) -> Iterator[str]:
+    """A line for each way in which it may go out broken."""
+    if not trigger.lists_its_names and (unchecked := _unknown(body, trigger)):
+        yield (
+            f"{_spelled(unchecked)} will be sent as typed where the item has no such name. To have "
+            f"names checked, list the `evidence` and `metadata` of {trigger.type} in the catalogue"
+        )
+    used = {folded(name) for name in _PIECE.findall(body)}
+    for name in trigger.usually_empty:
+        if folded(name) in used:
+            yield f"{_spelled([name])} is usually empty, which leaves a hole in the text"
+    if re.search("[{}]", _PIECE.sub("", body)):
+        yield "has a brace with no partner, which is sent as typed. Write {{ or }} if that is meant"
+
+
+def however_escaped(body: str) -> str:
+    """The same for a body as its writer has it, and as an upgrade has stored it."""
+    return re.sub(r"([{}])\1+", r"\1", body)
+
+
+def _unknown(body: str, trigger: TriggerType) -> list[str]:
+    known = {folded(name) for name in (*FIRST_NAME, *trigger.placeholders)}
+    names = dict.fromkeys(_PIECE.findall(body))
+    return [name for name in names if name and folded(name) not in known]
+
+
+def _spelled(names: list[str]) -> str:
+    return ", ".join(f"{{{name[:_MOST_SHOWN]}}}" for name in names)

@@ -7,7 +7,7 @@ from spotter.coaching.fields import MAX_DAYS, SECONDS_PER_UNIT, seconds_in
 from spotter.coaching.flows.cost import too_costly
 from spotter.coaching.library import Library
 from spotter.coaching.library.catalogue import TriggerType
-from spotter.coaching.messages.placeholders import unknown_placeholders
+from spotter.coaching.messages.placeholders import however_escaped, refusals
 from spotter.coaching.settings.automation import MAX_THRESHOLD, Automation, Rule
 from spotter.errors import Steps
 
@@ -58,9 +58,9 @@ def breaches(automation: Automation, library: Library) -> Iterator[Breach]:
         for band, days in automation.threshold_by_frequency or ():
             if days == 0:
                 yield Breach(("thresholdByFrequency", band), _ZERO, band)
-    for path, body in automation.bodies().items() if trigger.lists_its_names else ():
-        if text := unknown_placeholders(body, trigger):
-            yield Breach(path, text, body)
+    for path, body in automation.bodies().items():
+        for text in refusals(body, trigger):
+            yield Breach(path, text, however_escaped(body))
     yield from _heavy_parts(automation)
 
 

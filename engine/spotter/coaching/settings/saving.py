@@ -146,7 +146,7 @@ def notices(tx: Transaction, change: Change) -> list[str]:
                 gaining[row.type] += row.live_items
     return [
         f"{type} sends its new message only with new items. "
-        f"Items that are already open get none ({live:,} now)."
+        f"Items that are already open get none{f' ({live:,} now)' if live else ''}."
         for type, live in sorted(gaining.items())
     ]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from spotter.coaching.flows.scope import unknown_names
 from spotter.coaching.library import Library
 from spotter.coaching.library.catalogue import TriggerType
-from spotter.coaching.messages.placeholders import unknown_placeholders
+from spotter.coaching.messages import placeholders
 from spotter.coaching.settings.automation import Automation, Rule
 from spotter.coaching.settings.bounds import breaches
 from spotter.coaching.settings.parsing import Settings
@@ -87,8 +87,8 @@ def _doubts(automation: Automation, ignored: set[str], library: Library) -> Foun
         yield ("tasks",), "are not used, since the flow takes their place"
     yield from _unsent(automation)
     trigger = library.catalogue[automation.type]
-    for path, body in () if trigger.lists_its_names else automation.bodies().items():
-        if doubt := unknown_placeholders(body, trigger):
+    for path, body in automation.bodies().items():
+        for doubt in placeholders.doubts(body, trigger):
             yield path, doubt
     for path, condition in automation.conditions().items():
         for text in unknown_names(condition, trigger):

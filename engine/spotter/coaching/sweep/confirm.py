@@ -7,7 +7,6 @@ from functools import partial
 
 from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.sources import OWNER_SOURCES
-from spotter.coaching.messages.foresight import count_fates
 from spotter.coaching.selection import Selection
 from spotter.coaching.studios import EnabledType, enabled_types
 from spotter.coaching.sweep.apply import apply_trigger, sync_owners, tend
@@ -58,6 +57,7 @@ class Confirm:
     """In a dry run, the items that an earlier step would have closed."""
 
     def run(self, enabled: list[EnabledType] | None = None) -> Tallies:
+        """The new messages are left as drafts, for a caller that wants to `count_fates`."""
         if not self.work:
             return self._tallies
         tx, work = self.tx, self.work
@@ -75,7 +75,7 @@ class Confirm:
         self._step(None, others.get(STANDING), self._tend)
         # Last, so that an item which has lapsed closes without waking. It reads no source.
         self._step(None, work.get(SNOOZES), self._wake, reads=frozenset())
-        return count_fates(tx, self._tallies)
+        return self._tallies
 
     def _enabled_types(self, triggers: list[TriggerType]) -> list[EnabledType]:
         studios = studios_in({trigger.type: self.work[trigger.type] for trigger in triggers})

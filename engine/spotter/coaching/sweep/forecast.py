@@ -44,8 +44,9 @@ def forecast(
         all_on=False,
     )
     for row in plan.run(**values | selection.binds, muted=muted):
-        if row.change in ("start", "resume"):
+        if row.change in ("start", "start silent", "resume"):
             tally.runs += 1
+            tally.silent_runs += row.change == "start silent"
             runs += [row.written] if row.written else []
         elif row.change == "tell":
             tally.drafts += json.loads(row.written or "[]")

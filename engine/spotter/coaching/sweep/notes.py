@@ -9,11 +9,12 @@ from time import monotonic
 import psycopg
 
 from spotter.coaching.limits import STUDIOS_PER_BATCH
+from spotter.coaching.messages.surges import InParts
 from spotter.coaching.narrowing import in_ever_smaller_parts
 from spotter.coaching.selection import Selection
 from spotter.coaching.sweep.confirm import sweep_held
 from spotter.coaching.tally import Tallies
-from spotter.coaching.transaction import Database
+from spotter.coaching.transaction import Database, Transaction
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 
@@ -43,9 +44,12 @@ class Lane:
         if not self.slow:
             quick = min(_QUICK_SECONDS, db.timeouts.statement)
             db = replace(db, timeouts=replace(db.timeouts, statement=quick))
+        in_parts = InParts()
         while studios := due():
             taken = 0
-            for notes, tallies in in_ever_smaller_parts(studios, partial(self._sweep_a_set, db)):
+            for notes, tallies in in_ever_smaller_parts(
+                studios, partial(self._sweep_a_set, db, in_parts)
+            ):
                 taken += notes
                 yield tallies
             gathering = taken < _NOTES_PER_SET // 2
@@ -57,7 +61,9 @@ class Lane:
         query = sql("coaching/sweep/notes#studios")
         return list(query.value(conn, now=now, slow=self.slow, limit=limit))
 
-    def _sweep_a_set(self, db: Database, studios: Sequence[str]) -> tuple[int, Tallies]:
+    def _sweep_a_set(
+        self, db: Database, in_parts: InParts, studios: Sequence[str]
+    ) -> tuple[int, Tallies]:
         """The notes go in the transaction that acts on them, so none is lost."""
         started = monotonic()
         with db.writing(studios) as tx:
@@ -65,6 +71,10 @@ class Lane:
             rows = tx.query("coaching/sweep/notes#take").rows(studio_ids=tx.studios, share=share)
             noted = Selection.trainees({row.studio_id: row.client_ids for row in rows})
             tallies = sweep_held(tx, noted, tx.library.item_types) if rows else Tallies()
+            cut_short = {row.studio_id for row in rows if row.notes == share}
+            in_parts.after_part(
+                tx, tallies.take_drafts(), tx.studios, partial(_with_more_notes, tx, cut_short)
+            )
             failed = {failure.studio_id for failure in tallies.failures}
             for row in (row for row in rows if row.studio_id in failed):
                 tx.query("coaching/sweep/notes#put_back").run(**row._asdict())
@@ -75,6 +85,11 @@ class Lane:
             if rows and (timed_out or (self.slow and monotonic() - started > _QUICK_SECONDS)):
                 tx.query("coaching/sweep/notes#set_aside").run(studio_id=rows[0].studio_id)
         return sum(row.notes for row in rows), tallies
+
+
+def _with_more_notes(tx: Transaction, cut_short: set[str], studios: list[str]) -> list[str]:
+    asked = [studio for studio in studios if studio in cut_short]
+    return asked and list(tx.query("coaching/sweep/notes#with_more").value(studio_ids=asked))
 
 
 QUICK, SLOW = Lane(slow=False), Lane(slow=True)

@@ -19,6 +19,8 @@ from spotter.arguments import texts_or_all
 from spotter.coaching.library import Library
 from spotter.coaching.limits import Timeouts
 from spotter.coaching.lookout import lookout
+from spotter.coaching.messages.foresight import count_fates
+from spotter.coaching.messages.surges import InParts
 from spotter.coaching.narrowing import TooSlow
 from spotter.coaching.selection import Selection
 from spotter.coaching.studios import live_studios
@@ -114,6 +116,7 @@ class Sweep:
         self._report = SweepReport(dry_run=self.options.dry_run)
         self._jobs = Jobs(timeouts.statement, self.options.patience or timeouts.lock)
         self._done = 0
+        self._in_parts = InParts()
         self._mutex = threading.Lock()
         self._abandoned = threading.Event()
 
@@ -127,6 +130,7 @@ class Sweep:
             self._work_on_all_connections(conn)
             if self._jobs:
                 raise SpotterError("the sweep was stopped; the batches it finished are saved")
+            self._finish_sliced_studios(conn)
             self._report.seconds = time.perf_counter() - started
             if not options.dry_run:
                 self._record(conn, tx.now)
@@ -160,6 +164,7 @@ class Sweep:
         else:
             studios = self._studios_of_trainee(tx, studios + gone, options.client_id)
             batches = [Batch([Selection.trainee(id, options.client_id)], 1) for id in studios]
+        self._sliced = {each.selections[0].studio_ids[0] for each in batches if each.selections[1:]}
         self._types = types or tx.library.item_types
         steps = steps_for(tx.library, self._types)
         self._jobs.add(
@@ -257,11 +262,24 @@ class Sweep:
             taken = job.studio_ids if dry_run else tx.studios
             work = only_in(job.work, taken)
             tallies = Confirm(tx, work, self._types, dry_run, self.options.no_messages).run()
+            if not dry_run:
+                written = (draft for step in tallies.steps.values() for draft in step.drafts)
+                self._in_parts.keep_back(tx, [d for d in written if d["studio_id"] in self._sliced])
+            count_fates(tx, tallies, but=self._sliced)
         busy = set(job.studio_ids) - set(taken)
         tallies.record(None, (), {studio: StudioBusy() for studio in sorted(busy)})
         if not dry_run:
             tallies.failures = self._jobs.come_back(job, tallies.failures)
         return tallies
+
+    def _finish_sliced_studios(self, conn: Connection) -> None:
+        """Only now is it known whether their messages are a surge."""
+        if any(step.drafts for step in self._report.steps.values()):
+            with ExitStack() as stack:
+                conn = stack.enter_context(connect(self.dsn)) if conn.closed else conn
+                tx = stack.enter_context(self._transaction(conn))
+                self._in_parts.let_go(tx, self._sliced)
+                count_fates(tx, self._report)
 
     def _record(self, conn: Connection, as_of: datetime) -> None:
         report = self._report

@@ -71,7 +71,7 @@ def _surges(tx: Transaction) -> list[Finding]:
     return [
         warning(
             f"{counted(row.messages, 'message')} of {row.type} in studio {row.studio_id!r} held as "
-            f"a surge, for another {duration(row.seconds_left)}{more}",
+            f"a surge, for at least another {duration(row.seconds_left)}{more}",
             "If a table is being restored, do nothing: what no longer matches is dropped. "
             "If they are right, `spotter messages release` sends them now.",
         )
