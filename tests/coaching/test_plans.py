@@ -13,13 +13,17 @@ HUGE = 5000
 MESSAGE = {"id": "say", "type": "message", "body": "Hi"}
 ROWS_READ = """SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class
     WHERE relnamespace::regnamespace::text ~ '^(spotter|pg_temp)'"""
+# Leaves out the index entries of dead rows, which no vacuum is sure to remove.
+LIVE_ROWS_READ = """SELECT sum(pg_stat_get_xact_tuples_fetched(oid))
+        + sum(pg_stat_get_xact_tuples_returned(oid)) FILTER (WHERE relkind = 'r')
+    FROM pg_class WHERE relnamespace = 'spotter_private'::regnamespace"""
 
 
-def rows_read(conn, work):
+def rows_read(conn, work, count=ROWS_READ):
     with conn.transaction():
-        (before,) = conn.execute(ROWS_READ).fetchone()
+        (before,) = conn.execute(count).fetchone()
         work()
-        return conn.execute(ROWS_READ).fetchone()[0] - before
+        return conn.execute(count).fetchone()[0] - before
 
 
 def test_a_list_of_trainees_reads_their_studios_items_once(platform):
@@ -71,9 +75,7 @@ def test_a_trainees_lists_and_what_is_under_way_read_no_other_history(platform):
     platform.sweep()
     spotter.close_items(conn, "s1", "INACTIVE")
     assert spotter.cancel_messages(conn) == 1000
-    conn.execute(
-        "VACUUM ANALYZE spotter_private.items, spotter_private.outbox, spotter_private.runs"
-    )
+    conn.execute("ANALYZE spotter_private.items, spotter_private.outbox, spotter_private.runs")
     trainee = {"client_id": "c77"}
     for listing, filters, length in [
         (spotter.inbox, {**trainee, "statuses": "DONE"}, 1),
@@ -83,4 +85,5 @@ def test_a_trainees_lists_and_what_is_under_way_read_no_other_history(platform):
         (spotter.flow_runs, {"status": "running"}, 0),
     ]:
         page = partial(listing, conn, "s1", limit=50, **filters)
-        assert len(page()) == length and rows_read(conn, page) < 50, (listing, filters)
+        assert len(page()) == length
+        assert rows_read(conn, page, LIVE_ROWS_READ) < 50, (listing, filters)
