@@ -125,7 +125,7 @@ def test_a_type_in_use_is_removed_only_by_force(two, tmp_path):
     two.sweep(client_id="a1")
     two.configure("MINE", flow=WAITING)
     two.sweep()
-    with pytest.raises(InvalidInput, match="MINE: 1 live items, 1 runs under way, settings in 1"):
+    with pytest.raises(InvalidInput, match="MINE: 1 live item, 1 run under way, settings in 1"):
         migrate(two.conn, shipped=True)
     assert two.open_keys("MINE") == ["MINE:a1"]
 

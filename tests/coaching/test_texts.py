@@ -95,7 +95,7 @@ def test_what_only_resembles_a_date_is_left_alone(platform, tmp_path):
         ('title = "Mine"', "OWN.title: "),
         ('title.english = "Mine"', "OWN.title.english: is not a language tag"),
         ('title.en = "Mine"\ndetail.de = []', "OWN.detail.de: .*at least 1"),
-        ('title.en = "Mine"\ndetail.de = 7', "OWN.detail.de.*: .*string"),
+        ('title.en = "Mine"\ndetail.de = 7', "OWN.detail.de.*: must be text"),
     ],
 )
 def test_a_wrong_text_is_refused_with_its_path(entry, problem):

@@ -6,8 +6,9 @@ from typing import Any, BinaryIO
 import click
 
 from spotter.cli import target
-from spotter.cli.message_policy import say_fates
+from spotter.cli.fates import say_fates
 from spotter.cli.output import json_option, print_json, print_rows, print_table, say, warn
+from spotter.wording import counted
 
 _SHOWN_WARNINGS = 50
 
@@ -112,8 +113,10 @@ def preview(file: BinaryIO, now: datetime | None, as_json: bool) -> None:
             (list(coach.values()) for coach in changed),
         )
     say(
-        "Would raise {raised:,} items, reopen {reopened:,}, close {closed:,} and reassign "
-        "{reassigned:,}; start {runs:,} flow runs; and send {messages:,} messages.".format(**result)
+        f"Would raise {counted(result['raised'], 'item')}, reopen {result['reopened']:,}, "
+        f"close {result['closed']:,} and reassign {result['reassigned']:,}; "
+        f"start {counted(result['runs'], 'flow run')}; "
+        f"and send {counted(result['messages'], 'message')}."
     )
     say_fates(result["messageFates"])
     for notice in result["notices"]:

@@ -8,6 +8,7 @@ from spotter.cli import target
 from spotter.cli.output import print_rows, say
 from spotter.cli.serve import server_extra
 from spotter.cli.sweep import print_report
+from spotter.wording import counted
 
 _ITEM = ("priority", "client_id", "name", "title", "detail")
 _OUTCOME = ("type", "raised", "closed_by_a_coach", "closed_by_spotter", "live")
@@ -48,7 +49,7 @@ def _serve(host: str, port: int, studios: int, trainees: int, seed: int, days: i
     tokens = Tokens(os.environ.get("SPOTTER_API_SECRET") or secrets.token_hex(32))
     showcase = Showcase(target.connection(migrated=False, bulk=True), target.dsn())
     server = Server(build_app(target.dsn(), tokens), host, port)  # A taken port shows at once.
-    say(f"Making {studios:,} studios with {trainees:,} trainees")
+    say(f"Making {_size(studios, trainees)}")
     world = showcase.begin(studios, trainees, seed, days)
     label, length = f"Living through {world.days} days", world.days * SWEEPS_A_DAY
     with click.progressbar(showcase.history(world), length, label) as sweeps:
@@ -67,7 +68,7 @@ def _tell_story(studios: int, trainees: int, seed: int, days: int) -> None:
     from spotter.app.demo.world import STUDIO
 
     story = Story(target.connection(migrated=False, bulk=True), target.dsn())
-    _heading(f"Making {studios:,} studios with {trainees:,} trainees and four weeks of logs")
+    _heading(f"Making {_size(studios, trainees)} and four weeks of logs")
     world = story.begin(studios, trainees, seed, days)
 
     _heading(
@@ -107,6 +108,10 @@ def _tell_story(studios: int, trainees: int, seed: int, days: int) -> None:
     trainee = items[0]["client_id"] if items else "c1"
     for command in (f"inbox --studio {STUDIO}", f"why {STUDIO} {trainee}", "demo --serve"):
         say(f"  spotter {command}")
+
+
+def _size(studios: int, trainees: int) -> str:
+    return f"{counted(studios, 'studio')} with {counted(trainees, 'trainee')}"
 
 
 def _heading(text: str) -> None:

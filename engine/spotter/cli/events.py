@@ -4,8 +4,8 @@ from typing import Any
 import click
 
 from spotter.cli import target
+from spotter.cli.fates import say_fates
 from spotter.cli.inline_json import data_option, read_data
-from spotter.cli.message_policy import say_fates
 from spotter.cli.output import json_option, print_json, print_table, say
 
 

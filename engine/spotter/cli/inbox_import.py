@@ -6,6 +6,7 @@ import click
 
 from spotter.cli import target
 from spotter.cli.output import json_option, print_json, say, warn
+from spotter.wording import counted
 
 
 @click.command("import")
@@ -22,6 +23,7 @@ def import_(file: BinaryIO, as_json: bool) -> None:
         print_json(asdict(imported))
     else:
         say(
-            f"Imported {imported.items:,} items and {imported.runs:,} runs. Left out: "
-            f"{imported.known:,} already here, {imported.superseded:,} with a later item or run."
+            f"Imported {counted(imported.items, 'item')} and {counted(imported.runs, 'run')}. "
+            f"Left out: {imported.known:,} already here, "
+            f"{imported.superseded:,} with a later item or run."
         )

@@ -9,7 +9,7 @@ import click
 
 from spotter.cli import target
 from spotter.cli.durations import duration
-from spotter.cli.message_policy import say_unsent
+from spotter.cli.fates import say_unsent
 
 
 def _setting(flag: str, text: str, **more: Any) -> Callable[[target.Command], target.Command]:

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from spotter.cli import target
-from spotter.cli.message_policy import say_fates
+from spotter.cli.fates import say_fates
 from spotter.cli.output import json_option, print_json, print_table, say
 from spotter.coaching.fates import Fate, about_silent_runs
+from spotter.wording import counted
 
 if TYPE_CHECKING:
     from spotter.coaching.sweep.run import SweepReport
@@ -20,9 +21,7 @@ if TYPE_CHECKING:
 @target.now_option
 @target.studios_option
 @click.option("--client", "client_id", metavar="ID", help="Only this trainee.")
-@click.option(
-    "--type", "types", metavar="TYPE", multiple=True, help="Only this trigger. Repeatable."
-)
+@click.option("--type", "types", metavar="TYPE", multiple=True, help="Only this rule. Repeatable.")
 @click.option("--dry-run", is_flag=True, help="Report what would change, and write nothing.")
 @click.option("--no-messages", is_flag=True, help="Write this sweep's messages as dropped.")
 @click.option(
@@ -39,7 +38,7 @@ if TYPE_CHECKING:
 @json_option
 @target.target_options
 def sweep(studios: tuple[str, ...], types: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Raise, close and reassign inbox items. Exits 1 if any trigger failed."""
+    """Raise, close and reassign inbox items. Exits 1 if any rule failed."""
     spotter, dsn = target.spotter(), target.dsn()
     with _progress_bar() as on_progress:
         report = spotter.sweep(
@@ -73,11 +72,12 @@ def print_report(report: SweepReport) -> None:
         if type
     ]
     if rows:
-        print_table(["trigger", *columns, "seconds"], rows)
+        print_table(["rule", *columns, "seconds"], rows)
     say(
-        f"{'Dry run of' if report.dry_run else 'Swept'} {report.trainees:,} trainees in "
-        f"{report.studios:,} studios in {report.seconds:.2f} s: {total.raised:,} raised, "
-        f"{total.reopened:,} reopened, {total.closed:,} closed, {total.reassigned:,} reassigned."
+        f"{'Dry run of' if report.dry_run else 'Swept'} {counted(report.trainees, 'trainee')} in "
+        f"{counted(report.studios, 'studio')} in {report.seconds:.2f} s: "
+        f"{total.raised:,} raised, {total.reopened:,} reopened, {total.closed:,} closed, "
+        f"{total.reassigned:,} reassigned."
     )
     if total.runs:
         say(f"Flow runs started or resumed: {total.runs:,}.")

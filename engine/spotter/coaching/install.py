@@ -21,6 +21,7 @@ from spotter.db.giving_way import LOCK_SECONDS
 from spotter.db.routines import install_routines
 from spotter.db.templates import sql
 from spotter.errors import InvalidInput
+from spotter.wording import counted
 
 
 def keep_stored(conn: Connection) -> Library:
@@ -120,8 +121,9 @@ def _refuse_losses(tx: Transaction) -> None:
             "this would remove types that are in use. Keep them in the catalogue, or give --force "
             "to close their items, cancel their runs and delete their settings",
             [
-                f"{row.type}: {row.items:,} live items, {row.runs:,} runs under way, "
-                f"settings in {row.automations:,} studios"
+                f"{row.type}: {counted(row.items, 'live item')}, "
+                f"{counted(row.runs, 'run')} under way, "
+                f"settings in {counted(row.automations, 'studio')}"
                 for row in in_use
             ],
         )

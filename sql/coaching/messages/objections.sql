@@ -11,8 +11,8 @@ CASE
     {% set name, key, status = trigger.subject %}
     {% set id = code("(%s ->> '%s')" % (metadata, key)) %}
     WHEN {{ id }} IS NOT NULL AND (
-        SELECT subject.status FROM {{ one_row(name, studio_id, id) }} AS subject
-    ) IS DISTINCT FROM '{{ code(status) }}' THEN 'the {{ code(trigger.about) }} is no longer {{ code(status | lower) }}'
+        SELECT subject.status = '{{ code(status) }}' FROM {{ one_row(name, studio_id, id) }} AS subject
+    ) IS NOT TRUE THEN 'the {{ code(trigger.about) }} is no longer {{ code(status | lower) }}'
     {% endif %}
 END
 {%- endmacro %}

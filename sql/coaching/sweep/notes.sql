@@ -25,19 +25,17 @@ SELECT spotter_private.try_lock_studios(ARRAY(
 -- name: take
 -- Removes up to a `share` of each studio's notes, and gives their trainees. An app that subscribes gets an event for each.
 WITH
-taken AS (
-    DELETE FROM spotter_private.notes
-    WHERE ctid = ANY(ARRAY(
-        SELECT oldest.ctid FROM unnest({{ bind.studio_ids }}::text[]) AS held (studio_id),
-            LATERAL (
-                SELECT note.ctid FROM spotter_private.notes AS note
-                WHERE note.studio_id = held.studio_id AND note.due_at <= (SELECT {{ now }})
-                ORDER BY note.due_at LIMIT {{ bind.share }}::int
-                FOR UPDATE SKIP LOCKED
-            ) AS oldest
-    ))
-    RETURNING *
+oldest AS (
+    SELECT due.ctid AS place FROM unnest({{ bind.studio_ids }}::text[]) AS held (studio_id),
+        LATERAL (
+            SELECT note.ctid FROM spotter_private.notes AS note
+            WHERE note.studio_id = held.studio_id AND note.due_at <= (SELECT {{ now }})
+            ORDER BY note.due_at LIMIT {{ bind.share }}::int
+            FOR UPDATE SKIP LOCKED
+        ) AS due
 ),
+
+taken AS (DELETE FROM spotter_private.notes WHERE ctid = ANY(ARRAY(SELECT place FROM oldest)) RETURNING *),
 
 announced AS (
     INSERT INTO spotter_private.pending_events (created_at, depth, emitter_id, event_identifier, data)

@@ -164,12 +164,12 @@ SELECT 'close', lapsed.studio_id, lapsed.id, NULL, NULL FROM lapsed
 -- Logs a sweep, and forgets those of over 90 days ago. One that `may_skip` is only noted, if a clean
 -- one was logged within the hour.
 WITH
+latest AS (SELECT failures, started_at FROM spotter_private.sweeps WHERE whole ORDER BY id DESC LIMIT 1),
+
 skipped AS (
     UPDATE spotter_private.scheduler_seen SET quiet_at = clock_timestamp()
-    WHERE {{ bind.may_skip }}::boolean AND (
-        SELECT failures = '[]' AND started_at > clock_timestamp() - interval '50 minutes'
-        FROM spotter_private.sweeps WHERE whole ORDER BY id DESC LIMIT 1
-    )
+    FROM latest
+    WHERE {{ bind.may_skip }}::boolean AND latest.failures = '[]' AND latest.started_at > clock_timestamp() - interval '50 minutes'
     RETURNING TRUE
 ),
 

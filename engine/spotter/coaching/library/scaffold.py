@@ -55,7 +55,7 @@ def _source(name: str) -> str:
     elif name in EMPTY_WHEN_ABSENT:
         absent = "With no such data, delete the SELECT: the source is then empty."
     else:
-        absent = "With no such data, delete the SELECT: the triggers that read it are then off."
+        absent = "With no such data, delete the SELECT: the rules that read it are then off."
     return (
         "-- Select these columns from your own tables. A ? marks one that may be null.\n"
         f"-- {absent}\n" + (SQL_ROOT / "sources" / f"{name}.sql").read_text("utf-8")

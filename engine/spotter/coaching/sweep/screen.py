@@ -64,7 +64,7 @@ def screen(
     done, errors = tx.isolating([""], attempt, reads=OWNER_SOURCES, step="screen")
     for error in errors.values():
         if not is_passing(error):
-            log.info("the screen failed, so each trigger judges everyone: %s", describe(error))
+            log.info("the screen failed, so each rule judges everyone: %s", describe(error))
         done.append(Screening(unscreened=dict.fromkeys(steps, selection), trouble=error))
     (result,) = done
     result.times.steps[None].seconds = time.perf_counter() - started - result.times.total.seconds

@@ -14,8 +14,9 @@ from spotter.server.access import Access, StudioId
 from spotter.server.console.automation_form import AutomationForm
 from spotter.server.console.routing import page_router
 from spotter.server.console.screen import InStudio
-from spotter.server.console.wording import Names, Titles, counted
+from spotter.server.console.wording import Names, Titles
 from spotter.server.database import Api, Conn
+from spotter.wording import counted
 
 _OUTCOME_DAYS = 30
 

@@ -13,9 +13,10 @@ from spotter.server.access import Access
 from spotter.server.console.addresses import address
 from spotter.server.console.routing import page_router
 from spotter.server.console.screen import PAGE_SIZE, Anywhere
-from spotter.server.console.wording import Titles, counted
+from spotter.server.console.wording import Titles
 from spotter.server.database import Api, Conn
 from spotter.server.failures import TRY_AGAIN, Failure
+from spotter.wording import counted
 
 TaskId = Annotated[int, Path(alias="taskId", ge=1, lt=2**63)]
 MessageAction = Literal["release", "retry", "cancel"]

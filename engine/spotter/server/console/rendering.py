@@ -6,6 +6,7 @@ from importlib.resources import files
 from spotter.server.console import wording
 from spotter.server.console.addresses import address
 from spotter.tuning import charts
+from spotter.wording import counted
 
 _own = files("spotter.server.console") / "assets"
 
@@ -16,7 +17,7 @@ templates = charts.environment("spotter.server.console", "templates")
 templates.globals.update(address=address, asset=lambda name: address("assets", name, v=_VERSION))
 templates.filters.update(
     as_json=wording.as_json,
-    counted=wording.counted,
+    counted=counted,
     in_words=wording.in_words,
     sentence=wording.sentence,
     with_code=wording.with_code,

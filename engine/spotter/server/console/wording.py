@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from decimal import Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -95,10 +94,6 @@ def sentence(text: str) -> str:
 def with_code(text: str) -> Markup:
     """The API's messages put a command between backticks."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
-
-
-def counted(number: float | Decimal, noun: str) -> str:
-    return f"{Decimal(str(number)).normalize():,f} {noun}{'' if number == 1 else 's'}"
 
 
 def as_json(value: Any) -> str:

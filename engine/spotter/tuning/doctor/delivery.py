@@ -4,12 +4,12 @@ from spotter.coaching.transaction import Transaction
 from spotter.tuning.doctor.findings import (
     LATE_SECONDS,
     Finding,
-    counted,
     duration,
     fault,
     ok,
     warning,
 )
+from spotter.wording import counted
 
 _MOST_SHOWN = 5
 

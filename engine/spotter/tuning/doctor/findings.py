@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from spotter.wording import counted
+
 LATE_SECONDS = 15 * 60
 """Work that has been due for longer is stuck."""
 START_A_WORKER = "Start `spotter run`, or read its log."
@@ -27,10 +29,6 @@ def warning(message: str, advice: str) -> Finding:
 
 def fault(message: str, advice: str) -> Finding:
     return Finding("fault", message, advice)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def duration(seconds: float) -> str:

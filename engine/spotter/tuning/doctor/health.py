@@ -8,12 +8,12 @@ from spotter.tuning.doctor.findings import (
     LATE_SECONDS,
     START_A_WORKER,
     Finding,
-    counted,
     duration,
     fault,
     ok,
     warning,
 )
+from spotter.wording import counted
 
 _SWEEP_LATE_SECONDS = 2 * 3600
 

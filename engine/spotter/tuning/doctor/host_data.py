@@ -8,7 +8,8 @@ import psycopg
 from spotter.coaching.install import matcher_problems, source_columns, source_problems
 from spotter.coaching.transaction import Transaction
 from spotter.db.connection import atomic, describe
-from spotter.tuning.doctor.findings import Finding, counted, fault, ok, warning
+from spotter.tuning.doctor.findings import Finding, fault, ok, warning
+from spotter.wording import counted
 
 # Words that the matchers compare with. Nothing fails when a host spells them otherwise.
 _WORDS = {

@@ -6,12 +6,12 @@ from spotter.tuning.doctor.findings import (
     LATE_SECONDS,
     START_A_WORKER,
     Finding,
-    counted,
     duration,
     fault,
     ok,
     warning,
 )
+from spotter.wording import counted
 
 _ADVICE = "Check the mail server, and SPOTTER_SMTP_URL and SPOTTER_MAIL_FROM where workers run."
 
