@@ -15,8 +15,8 @@ CASE WHEN {{ code(row) }}.block > 0 THEN ':t' || {{ code(row) }}.block ELSE '' E
 coalesce(
     {% for table in ('items', 'runs') %}
     (
-        SELECT min(past.{{ code('entity' if type else 'type') }}) FROM spotter_private.{{ code(table) }} AS past
-        WHERE past.studio_id = {{ code(studio_id) }}{{ code(' AND past.type = %s' % type if type else '') }}
+        SELECT min(earlier.{{ code('entity' if type else 'type') }}) FROM spotter_private.{{ code(table) }} AS earlier
+        WHERE earlier.studio_id = {{ code(studio_id) }}{{ code(' AND earlier.type = %s' % type if type else '') }}
     ){{ comma(loop) }}
     {% endfor %}
 ) IS NOT NULL
@@ -27,19 +27,27 @@ coalesce(
 {% set r = code(row) %}
 LATERAL (
     SELECT past.* FROM (
-        SELECT
-            item.episode, item.anchor, item.resolved_at, item.auto_key AS key, item.status, item.client_id,
-            item.resolved_by IN ('auto', 'settings') AS ended_by_engine
-        FROM spotter_private.items AS item
-        WHERE item.studio_id = {{ r }}.studio_id AND item.type = {{ r }}.type
-            AND item.entity = {{ r }}.entity AND item.block = {{ r }}.block
+        (
+            SELECT
+                item.episode, item.anchor, item.resolved_at, item.auto_key AS key, item.status, item.client_id,
+                item.resolved_by IN ('auto', 'settings') AS ended_by_engine
+            FROM spotter_private.items AS item
+            WHERE item.studio_id = {{ r }}.studio_id AND item.type = {{ r }}.type
+                AND item.entity = {{ r }}.entity AND item.block = {{ r }}.block
+            ORDER BY item.episode DESC
+            FETCH FIRST 1 ROW WITH TIES
+        )
         UNION ALL
-        SELECT
-            run.episode, run.anchor, run.finished_at, run.entity_key, run.status, run.client_id,
-            run.status = 'cancelled' AND run.flow IS NOT NULL
-        FROM spotter_private.runs AS run
-        WHERE {{ r }}.block = 0 AND run.studio_id = {{ r }}.studio_id AND run.type = {{ r }}.type
-            AND run.entity = {{ r }}.entity
+        (
+            SELECT
+                run.episode, run.anchor, run.finished_at, run.entity_key, run.status, run.client_id,
+                run.status = 'cancelled' AND run.flow IS NOT NULL
+            FROM spotter_private.runs AS run
+            WHERE {{ r }}.block = 0 AND run.studio_id = {{ r }}.studio_id AND run.type = {{ r }}.type
+                AND run.entity = {{ r }}.entity
+            ORDER BY run.episode DESC
+            LIMIT 1
+        )
     ) AS past
     {% if only_if %}
     WHERE {{ only_if }}
@@ -48,6 +56,25 @@ LATERAL (
         past.episode DESC, past.resolved_at IS NULL DESC, past.anchor DESC, past.ended_by_engine DESC, past.key DESC
     LIMIT 1
 )
+{%- endmacro %}
+
+{#
+True only if the latest episode is an item that a coach closed, with no flow, and the match is no later. That
+is the usual case, and one index entry settles it, however long the history.
+#}
+{% macro is_dealt_with(row, studio_id) %}
+{% set r, studio = code(row), code(studio_id) %}
+{% set runs %}FROM spotter_private.runs AS run WHERE run.studio_id = {{ studio }}{% endset %}
+CASE WHEN {{ has_history(studio_id) }} THEN (
+    SELECT newest.resolved_by = 'coach' AND NOT {{ is_later(row ~ '.anchor', 'newest.anchor') }}
+    FROM spotter_private.items AS newest
+    WHERE newest.studio_id = {{ studio }} AND newest.type = {{ r }}.type AND newest.entity = {{ r }}.entity AND newest.block = {{ r }}.block
+    ORDER BY newest.episode DESC
+    LIMIT 1
+) AND (
+    (SELECT min(run.type) {{ runs }}) IS NULL
+    OR (SELECT max(run.episode) {{ runs }} AND run.type = {{ r }}.type AND run.entity = {{ r }}.entity) IS NULL
+) END IS TRUE
 {%- endmacro %}
 
 {# The flow run of a row's `latest_episode`, if it has one. #}

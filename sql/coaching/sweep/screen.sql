@@ -1,5 +1,5 @@
 {% from 'coaching/fragments/candidates.sql' import by_its_rule %}
-{% from 'coaching/fragments/episodes.sql' import action, has_history, has_moved, is_later, latest_episode %}
+{% from 'coaching/fragments/episodes.sql' import action, has_history, has_moved, is_dealt_with, is_later, latest_episode %}
 {% from 'coaching/fragments/owners.sql' import owners %}
 {% from 'coaching/fragments/selection.sql' import live_rows, selected_studios %}
 {% from 'coaching/fragments/trainees.sql' import is_unnoted, studios_with_calendar %}
@@ -49,7 +49,10 @@ CROSS JOIN LATERAL (
     suspects (step, client_id) AS (
         -- A match with no live item. Most are episodes that a coach has closed, and need nothing.
         SELECT hit.type, hit.client_id
-        FROM (SELECT chosen.studio_id, * FROM paired WHERE id IS NULL AND matched) AS hit
+        FROM (
+            SELECT chosen.studio_id, * FROM paired
+            WHERE CASE WHEN id IS NULL AND matched THEN NOT ({{ is_dealt_with('paired', 'chosen.studio_id') }}) END
+        ) AS hit
         LEFT JOIN {{ latest_episode('hit', has_history('chosen.studio_id')) }} AS latest ON TRUE
         WHERE CASE CASE
             WHEN hit.repeats THEN {{ action({'swept': true, 'repeats': true}, 'hit', 'latest') }}
@@ -72,13 +75,13 @@ CROSS JOIN LATERAL (
         END
         UNION ALL
         SELECT 'owners', item.client_id
-        FROM (
+        FROM (SELECT * FROM (
             {% for relation, condition in (('paired', 'matched'), ('held', 'present')) %}
             SELECT chosen.studio_id, client_id, assignee_mode, assignee_coach_ids, pinned_coach_ids, owner_ids, primary_coach_id, other_coach_ids
             FROM {{ code(relation) }} WHERE id IS NOT NULL AND {{ code(condition) }}
-            {{ code('OFFSET 0' if loop.last else 'UNION ALL') }}
+            {{ code('' if loop.last else 'UNION ALL') }}
             {% endfor %}
-        ) AS item
+        ) AS live OFFSET 0) AS item
         WHERE item.owner_ids <> {{ owners('item', pinnable=true) }}
         UNION ALL
         SELECT 'standing', client_id FROM selected_trainees AS trainee WHERE {{ is_unnoted('trainee') }}

@@ -61,13 +61,8 @@ gone AS MATERIALIZED (
 -- Their live items.
 ending AS MATERIALIZED (
     SELECT item.studio_id, item.id, 'deleted' AS resolution
-    FROM gone,
-        LATERAL (
-            SELECT own.studio_id, own.id FROM spotter_private.items AS own
-            WHERE own.studio_id = gone.studio_id AND own.type = ANY({{ bind.types }}::text[])
-                AND own.client_id = gone.client_id AND own.resolved_at IS NULL
-            OFFSET 0
-        ) AS item
+    FROM {{ live_rows(selection, 'items') }} AS item
+    WHERE EXISTS (SELECT FROM gone) AND {{ among('item', KEY, 'gone') }}
 )
 {%- if not dry_run %},
 
