@@ -22,7 +22,7 @@ import click
 from benchmarks.activity import an_hour_passes, coaches_close_new_items
 from benchmarks.platform import NOW, SETTINGS, build, configure, server, settle, size_options, timed
 from spotter import Spotter
-from spotter.coaching.sweep.run import SweepReport
+from spotter.coaching.sweep.report import SweepReport
 from spotter.db.connection import Connection, connect, deadline
 from testbed.row_by_row.rules import DEFAULTS
 from testbed.row_by_row.sweep import RowByRow

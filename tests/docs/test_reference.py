@@ -6,7 +6,7 @@ import re
 import spotter
 from spotter import AsyncSpotter, Spotter
 from spotter.coaching.messages.policy import MessagePolicy
-from spotter.coaching.sweep.run import SweepOptions
+from spotter.coaching.sweep.options import SweepOptions
 from tests.docs import reference
 from tests.support.docs import ROOT, read
 

@@ -14,7 +14,9 @@ from spotter.coaching.messages.policy import read_policy, save_policies
 from spotter.coaching.settings import saving, stored, versions
 from spotter.coaching.settings.description import describe_types
 from spotter.coaching.settings.json_schema import settings_schema
-from spotter.coaching.sweep.run import Sweep, SweepOptions, SweepReport
+from spotter.coaching.sweep.options import SweepOptions
+from spotter.coaching.sweep.report import SweepReport
+from spotter.coaching.sweep.run import Sweep
 from spotter.coaching.transaction import Database
 from spotter.db.connection import Connection
 from spotter.db.hosts import HostConnection

@@ -94,7 +94,7 @@ def run(**settings: Any) -> None:
 def worker(drain: bool, now: datetime | None, force: bool, **settings: Any) -> None:
     """Work on events, tasks, flow steps and messages, but fire no schedules."""
     if now and not force and (settings["embedded"] or target.given_dsn()):
-        from spotter.coaching.sweep.run import refuse_made_up_time
+        from spotter.coaching.sweep.planning import refuse_made_up_time
 
         refuse_made_up_time(target.connection(), "--force")
     began = datetime.now(UTC)

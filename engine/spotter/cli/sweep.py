@@ -14,7 +14,7 @@ from spotter.coaching.fates import Fate, about_silent_runs
 from spotter.wording import counted
 
 if TYPE_CHECKING:
-    from spotter.coaching.sweep.run import SweepReport
+    from spotter.coaching.sweep.report import SweepReport
 
 
 @click.command()

@@ -6,7 +6,7 @@ from spotter.runtime.builtins import Gauge
 
 
 def gauges(conn: Connection) -> list[Gauge]:
-    sweeps = sql("coaching/sweep/sweep#health").row(conn)
+    sweeps = sql("coaching/sweep/log#health").row(conn)
     webhook = sql("coaching/delivery/items#status").row(conn)
     webhook_wait = Gauge(
         "spotter_item_webhook_wait_seconds",

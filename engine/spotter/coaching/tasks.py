@@ -30,8 +30,9 @@ from spotter.coaching.limits import Timeouts
 from spotter.coaching.lookout import end_blockers
 from spotter.coaching.source_locks import SourceLocked
 from spotter.coaching.sweep.notes import QUICK, SLOW, Lane
+from spotter.coaching.sweep.options import SweepOptions
 from spotter.coaching.sweep.replica import check_replica
-from spotter.coaching.sweep.run import Sweep, SweepOptions
+from spotter.coaching.sweep.run import Sweep
 from spotter.coaching.tally import Tallies, Tally
 from spotter.coaching.transaction import Database, StudioBusy
 from spotter.db.connection import Connection, describe
@@ -168,11 +169,11 @@ class _Work:
             check_replica(replica_dsn, conn)
 
     def sweep_is_due(self, conn: Connection, now: datetime | None) -> bool:
-        return bool(sql("coaching/sweep/sweep#is_due").value(conn, every=self._options.sweep_every))
+        return bool(sql("coaching/sweep/log#is_due").value(conn, every=self._options.sweep_every))
 
     def sweep(self, task: SystemTaskRun) -> Any:
         with self._database(task).writing() as tx:
-            tx.query("coaching/sweep/sweep#note_scheduler").run()
+            tx.query("coaching/sweep/log#note_scheduler").run()
         sweep = Sweep(
             task.dsn,
             None,

@@ -121,7 +121,7 @@ class Workbench:
         suspects = {row.studio_id: (row.suspects or {}).get(trigger.type) for row in screen.run()}
         listed = Selection.trainees({studio: ids for studio, ids in suspects.items() if ids})
         confirm = tx.query(
-            "coaching/sweep/sweep#forecast", trigger, listed, injected=False, all_on=all_on
+            "coaching/sweep/forecast", trigger, listed, injected=False, all_on=all_on
         )
         confirm.values["muted"] = False
         return {"screening": screen, "matching": confirm}

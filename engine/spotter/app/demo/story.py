@@ -17,7 +17,7 @@ from spotter.app.demo.simulation import Simulation
 from spotter.app.demo.world import STUDIO, World
 from spotter.coaching.delivery.senders import webhook
 from spotter.coaching.inbox.past import flow_runs
-from spotter.coaching.sweep.run import SweepReport
+from spotter.coaching.sweep.report import SweepReport
 from spotter.db.connection import Connection
 from spotter.db.templates import sql
 

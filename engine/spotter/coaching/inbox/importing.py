@@ -36,7 +36,7 @@ def import_history(db: Database, file: TextIO, warn: Callable[[str], None]) -> I
         studios = _stage(tx, read_rows(file, tx.library, warn))
         tx.wait_for(OWNER_SOURCES, studios)
         tx.require(OWNER_SOURCES)
-        problems = tx.query("coaching/inbox/inbox#stage_problems").rows(limit=MAX_PROBLEMS)
+        problems = tx.query("coaching/inbox/import_stage#stage_problems").rows(limit=MAX_PROBLEMS)
         refuse([f"line {row.line}: {row.problem}" for row in problems])
         triggers = tx.library.catalogue.values()
         for start in range(0, len(studios), _STUDIOS_PER_STATEMENT):
@@ -51,12 +51,12 @@ def import_history(db: Database, file: TextIO, warn: Callable[[str], None]) -> I
 
 def _stage(tx: Transaction, rows: Iterable[tuple[Any, ...]]) -> list[str]:
     """Copy the file into a temporary table. Returns the studios it names."""
-    tx.query("coaching/inbox/inbox#create_stage").run()
-    command = tx.query("coaching/inbox/inbox#copy_to_stage", columns=COLUMNS).statement.text
+    tx.query("coaching/inbox/import_stage#create_stage").run()
+    command = tx.query("coaching/inbox/import_stage#copy_to_stage", columns=COLUMNS).statement.text
     studios, place = set(), COLUMNS.index("studio_id")
     with tx.conn.cursor().copy(command.encode()) as copy:
         for row in rows:
             copy.write_row(row)
             studios.add(row[place])
-    tx.query("coaching/inbox/inbox#index_stage").run()
+    tx.query("coaching/inbox/import_stage#index_stage").run()
     return sorted(studios)

@@ -15,9 +15,11 @@ def erase_old_texts(db: Database, days: int, stopped: Callable[[], bool]) -> Cou
     done = ""
     while not stopped():
         with db.writing() as tx:
-            if (studio := tx.query("coaching/inbox/clients#next_studio").value(after=done)) is None:
+            if (
+                studio := tx.query("coaching/inbox/retention#next_studio").value(after=done)
+            ) is None:
                 break
-            counts = tx.query("coaching/inbox/clients#erase_old_texts").row(
+            counts = tx.query("coaching/inbox/retention#erase_old_texts").row(
                 studio_id=studio, before=tx.now - timedelta(days), most=_ROWS_PER_TRANSACTION
             )
         erased.update(counts._asdict())

@@ -14,7 +14,7 @@ from spotter.coaching.transaction import Database, StudioBusy
 
 def due_snoozes(db: Database, limit: int, skipped: Collection[str] = ()) -> list[Any]:
     with db.reading() as tx:
-        return tx.query("coaching/sweep/sweep#due_snoozes").rows(limit=limit, skipped=[*skipped])
+        return tx.query("coaching/inbox/inbox#due_snoozes").rows(limit=limit, skipped=[*skipped])
 
 
 def wake_due_items(db: Database, stopped: Callable[[], bool]) -> Tallies:

@@ -11,7 +11,7 @@ from spotter.db.templates import SQL_ROOT
 from spotter.errors import InvalidInput, NotFound
 
 _CATALOGUE = """\
-# An entry changes fields of a shipped trigger type, or adds a type whose matcher is
+# An entry changes fields of a shipped type, or adds a type whose matcher is
 # matchers/<type in lower case>.sql. For example:
 #
 # [INACTIVE]

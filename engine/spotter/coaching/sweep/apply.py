@@ -72,5 +72,5 @@ def sync_owners(
     *,
     dry_run: bool = False,
 ) -> int:
-    query = tx.query("coaching/sweep/sweep#sync_owners", None, selection, dry_run=dry_run)
+    query = tx.query("coaching/sweep/steps#sync_owners", None, selection, dry_run=dry_run)
     return int(query.value(types=types))

@@ -53,7 +53,7 @@ def _sizes(tx: Transaction, studio_ids: list[str]) -> tuple[dict[str, int], list
     """Also returns the studios that are too slow to count, which are swept last and alone."""
 
     def count(some: Sequence[str]) -> dict[str, int]:
-        return dict(tx.query("coaching/sweep/sweep#studio_sizes").rows(studio_ids=list(some)))
+        return dict(tx.query("coaching/sweep/planning#studio_sizes").rows(studio_ids=list(some)))
 
     parts, errors = tx.isolating(studio_ids, count)
     slow = [id for id, error in errors.items() if isinstance(error, psycopg.errors.QueryCanceled)]
@@ -65,7 +65,7 @@ def _sizes(tx: Transaction, studio_ids: list[str]) -> tuple[dict[str, int], list
 
 
 def _slices(tx: Transaction, studio_id: str, size: int) -> list[Selection]:
-    rows = tx.query("coaching/sweep/sweep#slice_bounds").rows(studio_id=studio_id, size=size)
+    rows = tx.query("coaching/sweep/planning#slice_bounds").rows(studio_id=studio_id, size=size)
     bounds = [row.id for row in rows]
     return [
         Selection.slice(studio_id, first, until)

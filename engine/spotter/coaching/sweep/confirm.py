@@ -37,7 +37,7 @@ def sweep_held(
     if not (work := screened.work(selection)):
         return Tallies()
     # The confirm would pass over an item that a coach is changing, and the caller must come back.
-    take = tx.query("coaching/sweep/sweep#take_items", None, screened.whom(selection))
+    take = tx.query("coaching/sweep/steps#take_items", None, screened.whom(selection))
     busy = {studio: StudioBusy(studio) for (studio,) in take.run(types=types)}
     tallies = Confirm(tx, work, types).run(enabled)
     tallies.record(None, (), busy)
@@ -120,7 +120,7 @@ class Confirm:
 
     def _wake(self, selection: Selection) -> Tally:
         wake = self.tx.query(
-            "coaching/sweep/sweep#wake_items", None, selection, dry_run=self.dry_run
+            "coaching/sweep/steps#wake_items", None, selection, dry_run=self.dry_run
         )
         return Tally(woken=len(set(wake.value(types=self.types)) - self._closing))
 

@@ -37,7 +37,7 @@ def forecast(
     result, runs, values, injected = Forecast(), [], unsaved or {}, bool(unsaved)
     tally = result.tally
     plan = tx.query(
-        "coaching/sweep/sweep#forecast",
+        "coaching/sweep/forecast",
         trigger,
         selection,
         injected=injected,

@@ -90,7 +90,7 @@ def _catch_up(conn: Connection, to_primary: Connection, patience: float) -> str 
             return "is the primary itself"
         return "has been promoted, and no longer follows the primary"
     if replica.position < primary.position:
-        sql("coaching/sweep/sweep#complete_the_log").run(to_primary)
+        sql("coaching/sweep/replica#complete_the_log").run(to_primary)
     while replica.position < primary.position:
         if time.monotonic() > give_up_at:
             return f"is more than {patience:g} s behind"
@@ -108,7 +108,7 @@ def _require_same_database(replica: Any, primary: Any) -> None:
 
 
 def _standing(conn: Connection) -> Any:
-    return sql("coaching/sweep/sweep#server_standing").row(conn)
+    return sql("coaching/sweep/replica#server_standing").row(conn)
 
 
 def _connect(dsn: str) -> Connection:

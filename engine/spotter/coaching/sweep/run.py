@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -11,95 +10,31 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Any
 
 import psycopg
 
-from spotter.arguments import texts_or_all
 from spotter.coaching.library import Library
-from spotter.coaching.limits import Timeouts
 from spotter.coaching.lookout import lookout
 from spotter.coaching.messages.foresight import count_fates
 from spotter.coaching.messages.surges import InParts
 from spotter.coaching.narrowing import TooSlow
-from spotter.coaching.selection import Selection
-from spotter.coaching.studios import live_studios
-from spotter.coaching.sweep.batches import TRAINEES_PER_BATCH, Batch, plan_batches
 from spotter.coaching.sweep.confirm import Confirm
 from spotter.coaching.sweep.jobs import Job, Jobs
+from spotter.coaching.sweep.options import SweepOptions
+from spotter.coaching.sweep.planning import coverage, refuse_made_up_time, take_stock
 from spotter.coaching.sweep.replica import Replica, TryOnReplica
+from spotter.coaching.sweep.report import SweepReport
 from spotter.coaching.sweep.screen import Screening, screen
 from spotter.coaching.sweep.steps import only_in, steps_for
 from spotter.coaching.tally import Failure, Tallies
 from spotter.coaching.transaction import Database, StudioBusy, Transaction
 from spotter.db.connection import Connection, connect, describe
 from spotter.db.templates import sql
-from spotter.environment import setting
-from spotter.errors import NotFound, SpotterError
+from spotter.errors import SpotterError
 
 log = logging.getLogger("spotter.coaching")
 
 _RECORDED_FAILURES = 1000
-
-
-@dataclass(frozen=True)
-class SweepOptions:
-    now: datetime | None = None
-    studio_ids: list[str] | None = None
-    client_id: str | None = None
-    types: list[str] | None = None
-    dry_run: bool = False
-    no_messages: bool = False
-    force: bool = False
-    connections: int = field(default_factory=lambda: int(setting("SWEEP_CONNECTIONS", 2, 1, 8)))
-    batch_size: int = TRAINEES_PER_BATCH
-    timeouts: Timeouts = field(default_factory=Timeouts)
-    patience: float | None = None
-    """Seconds for which to come back to a table that is locked. By default, the lock timeout."""
-    replica_dsn: str | None = field(
-        default_factory=lambda: os.environ.get("SPOTTER_REPLICA_DSN"), repr=False
-    )
-    replica_wait: float = field(default_factory=lambda: setting("REPLICA_WAIT", 5, 0, 3600))
-    """Seconds that the replica gets to catch up."""
-    scheduled: bool = False
-    """Then one that finds nothing, soon after another, gets no line in the log."""
-
-    @property
-    def whole(self) -> bool:
-        return not (self.studio_ids or self.client_id or self.types)
-
-
-@dataclass
-class SweepReport(Tallies):
-    studios: int = 0
-    trainees: int = 0
-    seconds: float = 0
-    dry_run: bool = False
-
-    @property
-    def quiet(self) -> bool:
-        """Nothing changed, and nothing failed."""
-        return not (self.failures or any((self.total.counts() | {"seconds": 0}).values()))
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            **self.total.counts(),
-            "messageFates": self.total.fates.as_json(),
-            "seconds": round(self.seconds, 3),
-            "studios": self.studios,
-            "trainees": self.trainees,
-            "dryRun": self.dry_run,
-            "triggers": {type: step.counts() for type, step in self.steps.items() if type},
-            "failures": [failure.as_json() for failure in self.failures],
-        }
-
-
-def refuse_made_up_time(conn: Connection, remedy: str) -> None:
-    if sql("coaching/sweep/sweep#scheduler_seen").value(conn):
-        raise SpotterError(
-            "`spotter run` has swept this database, so a made-up time would change real items "
-            f"and messages: add {remedy}"
-        )
 
 
 @dataclass
@@ -152,55 +87,20 @@ class Sweep:
         if not options.dry_run:
             if options.now and not options.force:
                 refuse_made_up_time(tx.conn, "--dry-run, or --force")
-            self._take_stock(tx)
+            take_stock(tx, options)
         if objection := tx.objection(["studios"]):
             self._report.failures += [Failure(None, t.type, objection) for t in tx.library.swept]
-        studios = live_studios(tx, options.studio_ids)
-        gone = self._gone_studios(tx, studios)
-        if options.client_id is None:
-            size = {"connections": options.connections, "batch_size": options.batch_size}
-            batches = plan_batches(tx, studios, **size)
-            batches += [batch._replace(trainees=0) for batch in plan_batches(tx, gone)]
-        else:
-            studios = self._studios_of_trainee(tx, studios + gone, options.client_id)
-            batches = [Batch([Selection.trainee(id, options.client_id)], 1) for id in studios]
-        self._sliced = {each.selections[0].studio_ids[0] for each in batches if each.selections[1:]}
+        covered = coverage(tx, options)
+        self._sliced = covered.sliced_studios
         self._types = types or tx.library.item_types
         steps = steps_for(tx.library, self._types)
         self._jobs.add(
             Job(dict.fromkeys(steps, selection), trainees=batch.trainees // len(batch.selections))
-            for batch in batches
+            for batch in covered.batches
             for selection in batch.selections
         )
-        self._report.studios = len(studios)
-        self._report.trainees = sum(batch.trainees for batch in batches)
-
-    def _take_stock(self, tx: Transaction) -> None:
-        """Notes which sources are large, and which time zones the server knows."""
-
-        def count(sources: Sequence[str]) -> None:
-            tx.query("coaching/sweep/sweep#count_sources", names=tuple(sources)).run(
-                force=self.options.force and self.options.whole
-            )
-
-        tx.objection(tx.library.sources)
-        for name in tx.library.sources:
-            for error in tx.isolating([name], count)[1].values():
-                log.info("source %s was not counted: %s", name, describe(error))
-        tx.query("coaching/studios#learn_zones").run()
-
-    def _gone_studios(self, tx: Transaction, live: list[str]) -> list[str]:
-        """Those that are deleted or missing, and still have something to end."""
-        holding = {id for (id,) in tx.query("coaching/sweep/sweep#studios_with_live_work").run()}
-        named = texts_or_all(self.options.studio_ids)
-        return sorted(holding.intersection(named or holding).difference(live))
-
-    def _studios_of_trainee(self, tx: Transaction, studios: list[str], client_id: str) -> list[str]:
-        query = tx.query("coaching/sweep/sweep#studios_of_trainee")
-        if rows := query.rows(studio_ids=studios, client_id=client_id):
-            return [row.studio_id for row in rows]
-        where = "that studio" if self.options.studio_ids else "any studio"
-        raise NotFound(f"there is no trainee {client_id!r} in {where}")
+        self._report.studios = covered.studios
+        self._report.trainees = sum(batch.trainees for batch in covered.batches)
 
     def _work_on_all_connections(self, first: Connection) -> None:
         self.on_progress(0, self._report.trainees)
@@ -286,7 +186,7 @@ class Sweep:
         steps = [{"type": type, **step.counts()} for type, step in report.steps.items()]
         failures = [failure.as_json() for failure in report.failures[:_RECORDED_FAILURES]]
         with ExitStack() as stack:
-            sql("coaching/sweep/sweep#record").run(
+            sql("coaching/sweep/log#record").run(
                 stack.enter_context(connect(self.dsn)) if conn.closed else conn,
                 seconds=report.seconds,
                 as_of=as_of,

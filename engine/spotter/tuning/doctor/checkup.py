@@ -8,8 +8,8 @@ from pathlib import Path
 import psycopg
 
 from spotter.coaching.library import Library
+from spotter.coaching.sweep.options import SweepOptions
 from spotter.coaching.sweep.replica import why_unfit
-from spotter.coaching.sweep.run import SweepOptions
 from spotter.coaching.transaction import Database, Transaction
 from spotter.db import schema
 from spotter.db.connection import Connection, connect, describe

@@ -37,7 +37,7 @@ def sweeps(tx: Transaction) -> Iterator[Finding]:
     age = f"the last whole sweep was {duration(last.age)} ago"
     if last.age < _SWEEP_LATE_SECONDS:
         yield ok(age)
-    elif sql("coaching/sweep/sweep#scheduler_seen").value(tx.conn):
+    elif sql("coaching/sweep/log#scheduler_seen").value(tx.conn):
         yield fault(age, START_A_WORKER)
     else:
         yield warning(age, "Start `spotter run`, which sweeps every hour.")
