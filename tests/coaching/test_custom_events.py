@@ -10,6 +10,7 @@ import pytest
 
 from spotter import InvalidInput, NotFound
 from spotter.db.privileges import change_levels
+from spotter.tuning.gates import filled_gate
 from tests.support.platform import NOW, ahead
 
 CATALOGUE = """
@@ -227,6 +228,28 @@ def test_the_command_says_what_was_raised(gym, cli):
     assert "Raised RECORD:set1." in cli(*arguments).stdout
     assert gym.item("RECORD:set1")["evidence"] == {"kg": 80}
     assert cli.json("matchers", "list")[-1]["file"] is None
+    assert "set1 has had its item" in cli(*arguments).stdout
+    gym.configure("RECORD", enabled=False)
+    assert "RECORD is off in studio s1" in cli(*arguments).stdout
+
+
+def test_a_message_with_a_name_that_its_event_lacks_is_not_sent(gym, tmp_path):
+    gym.override(tmp_path, catalogue=CATALOGUE + 'usually_empty = ["cheer"]')
+    gym.configure("RECORD", notify=True, notifyBody="{KG} kg{cheer}, {first name} {{x}}")
+    assert "lacks a name" in str(in_python(gym, "mistyped", ({"kgs": 80},)).fates)
+    in_python(gym, "right", ({"kg": 90},))
+    assert [message.body for message in gym.drain()] == ["90 kg, Trainee {x}"]
+
+
+def test_migrate_says_what_a_new_type_seems_to_have_forgotten(gym, cli, tmp_path):
+    entry = CATALOGUE.replace("enabled = true", 'evidence = ["kg"]')
+    (tmp_path / "catalogue.toml").write_text(entry)
+    said = cli("migrate", "--sql-dir", tmp_path).stderr
+    assert "RECORD is off" in said and "RECORD.detail has {lift}" in said
+
+
+def test_a_gate_leaves_out_a_unit_that_its_type_lacks():
+    assert filled_gate("under {threshold} {unit}", 6, None, {}) == "under 6"
 
 
 def test_evidence_may_hold_what_an_orm_gives(gym):

@@ -54,6 +54,7 @@ def is_in_force(spotter, conn):
             {"matchers__inactive": "\nSELECT {{ source('visits') }}"},
             "line 2: no source is named 'visits'",
         ),
+        ({"matchers__inactive": "SELECT {{ source('meal_log') }}"}, "is it meal_logs"),
         ({"matchers__inactiv": "SELECT 1"}, "matches no type"),
         ({"catalogue": "[INACTIVE]\npriority = 9"}, "INACTIVE.priority"),
         (

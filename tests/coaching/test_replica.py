@@ -97,7 +97,8 @@ def test_a_stopped_replica_is_passed_over(platform, standby, replica, cli):
         said = cli("sweep", "--type", "INACTIVE", env=secret).stderr
     finally:
         standby.start()
-    assert "screens on the primary, since the replica is away" in said and "hunter2" not in said
+    assert "screens on the primary, since the replica cannot be reached" in said
+    assert "hunter2" not in said
     assert len(platform.open_keys()) == 3
 
 

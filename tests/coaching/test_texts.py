@@ -92,7 +92,7 @@ def test_what_only_resembles_a_date_is_left_alone(platform, tmp_path):
     ("entry", "problem"),
     [
         ("title = {}", "OWN.title: .*at least 1"),
-        ('title = "Mine"', "OWN.title: "),
+        ('title = "Mine"', "OWN.title: needs its language"),
         ('title.english = "Mine"', "OWN.title.english: is not a language tag"),
         ('title.en = "Mine"\ndetail.de = []', "OWN.detail.de: .*at least 1"),
         ('title.en = "Mine"\ndetail.de = 7', "OWN.detail.de.*: must be text"),

@@ -1,9 +1,11 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from spotter.db.postgres import Postgres
 from testbed.processes import Cli, eventually
 
 HOLD = """
@@ -36,3 +38,14 @@ def test_the_server_runs_only_while_a_command_uses_it(folder):
         assert running()
         other.kill()
     eventually(lambda: not running())
+
+
+def test_a_program_named_test_on_the_path_is_not_run(monkeypatch):
+    postgres = Postgres.find()
+    folder = postgres.private_folder(Path("/tmp"))
+    (folder / "test").symlink_to(shutil.which("false"))
+    monkeypatch.setenv("PATH", str(folder))
+    reachable = postgres.can_reach(postgres.bin)
+    monkeypatch.undo()
+    shutil.rmtree(folder)
+    assert reachable

@@ -130,7 +130,7 @@ def test_the_flow_ends_as_the_page_says(new_database, workouts, task):
         platform.studio()
         platform.add("clients", "c1")
         platform.add("programs", updated_at=ago(25))
-        flow = json.loads(blocks("how-to/automations.md", "json")[1]) | {"studioId": "s1"}
+        flow = json.loads(blocks("how-to/automations.md", "json")[-1]) | {"studioId": "s1"}
         assert platform.configure(**flow).warnings == []
         platform.add("workout_logs", completed_at=ago(workouts[0]))
         platform.sweep(ago(17))  # The run starts as soon as the threshold has passed.

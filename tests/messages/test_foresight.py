@@ -168,6 +168,8 @@ def test_a_save_that_adds_a_message_says_that_open_items_get_none_and_so_does_wh
     assert "only a new item gets one" in platform.reason("INACTIVE")
     assert len(platform.configure("NO_WORKOUT", **flow("Hello")).notices) == 1
     assert platform.configure("MILESTONE", **flow(None)).notices == []
+    (notice,) = platform.configure("INACTIVE", thresholdValue=5).notices
+    assert "removes the message of INACTIVE" in notice
 
 
 def test_why_follows_a_message_from_before_the_sweep_to_its_end(platform):

@@ -73,8 +73,10 @@ def test_a_type_that_lists_no_names_gets_a_warning_and_fills_what_it_has(platfor
     saved = platform.configure("PAID", **tell("{amount} {currency}"))
     assert [warning.path for warning in saved.warnings] == [("notifyBody",)]
     assert "{amount}, {currency}" in saved.warnings[0]
-    platform.spotter.raise_event(platform.conn, "s1", "PAID", "c1", "p1", {"Amount": 9.5})
-    assert bodies(platform.drain()) == ["9.5 {currency}"]
+    platform.spotter.raise_event(
+        platform.conn, "s1", "PAID", "c1", "p1", {"Amount": 9.5}, {"currency": "EUR"}
+    )
+    assert bodies(platform.drain()) == ["9.5 EUR"]
 
 
 @pytest.mark.parametrize(

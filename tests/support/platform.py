@@ -112,7 +112,7 @@ class Platform:
     def override(self, folder, **files):
         """Put an override folder in force. `sources__clients` names sources/clients.sql."""
         write_overrides(folder, **files)
-        migrate(self.conn, folder)
+        migrate(self.conn, folder, say=print)
         self.spotter = Spotter(folder)
 
     def configure(self, type, studioId="s1", **settings):

@@ -1,7 +1,7 @@
 """`spotter migrate`: everything a database needs before this code runs on it."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from spotter.app.builtins import bundles
@@ -13,6 +13,7 @@ from spotter.db.giving_way import giving_way
 from spotter.db.migrations import upgrading
 from spotter.db.routines import drop_retired
 from spotter.runtime.builtins import register_builtins
+from spotter.tuning.doctor.texts import unfilled_placeholders
 
 log = logging.getLogger("spotter.migrate")
 
@@ -42,4 +43,13 @@ def migrate(
     with deadline(conn, BULK_SECONDS):
         applied = giving_way(conn, attempt, wait=wait, say=say)
         drop_retired(conn, after=_SECONDS_FOR_CALLS_UNDER_WAY)
+    for oversight in _oversights(given) if given and given.overrides else ():
+        say(f"Note: {oversight}")
     return applied
+
+
+def _oversights(library: Library) -> Iterator[str]:
+    for type, trigger in library.catalogue.items():
+        if "enabled" not in trigger.model_fields_set and type not in Library.load(None).types:
+            yield f"{type} is off until a studio switches it on. Its entry can say `enabled = true`"
+    yield from (finding.message for finding in unfilled_placeholders(library))

@@ -59,9 +59,16 @@ def raise_(evidence: str | None, metadata: str | None, as_json: bool, **event: s
     if outcome.queued:
         say(" ".join(["Left to a worker.", *outcome.errors]))
     elif not (outcome.raised or outcome.runs):
-        say(
-            "Nothing was raised: the entity has had its item, or the rule is off or does not match."
-        )
+        say(f"Nothing was raised: {_why_not_raised(**event)}.")
+
+
+def _why_not_raised(studio_id: str, type: str, client_id: str, entity: str) -> str:
+    from spotter.coaching.library.catalogue import canonical
+
+    rules = target.spotter().effective_automations(target.connection(), studio_id)
+    if (type := canonical(type)) not in {rule["type"] for rule in rules if rule["enabled"]}:
+        return f"{type} is off in studio {studio_id}"
+    return f"{entity} has had its item, or {client_id} is deleted or does not match"
 
 
 @events.command("list")

@@ -23,7 +23,7 @@ _SHOWN = 50
 @click.group()
 @target.target_options
 def matchers() -> None:
-    """Read, test, time, compare and stop the SQL behind each trigger."""
+    """Read, test, time, compare and stop the SQL behind each rule."""
 
 
 @matchers.command("list")

@@ -79,6 +79,8 @@ def print_report(report: SweepReport) -> None:
         f"{total.raised:,} raised, {total.reopened:,} reopened, {total.closed:,} closed, "
         f"{total.reassigned:,} reassigned."
     )
+    if total.reopened:
+        say("An item that reopens sends no second message.")
     if total.runs:
         say(f"Flow runs started or resumed: {total.runs:,}.")
     for line in about_silent_runs(total.silent_runs):

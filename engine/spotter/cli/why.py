@@ -10,12 +10,12 @@ from spotter.cli.output import json_option, print_rows
 @click.command()
 @click.argument("studio")
 @click.argument("client")
-@click.option("--type", metavar="TYPE", help="Only this trigger.")
+@click.option("--type", metavar="TYPE", help="Only this rule.")
 @target.now_option
 @json_option
 @target.target_options
 def why(studio: str, client: str, type: str | None, now: datetime | None, as_json: bool) -> None:
-    """Say, for each trigger, whether a trainee matches, or what stops them."""
+    """Say, for each rule, whether a trainee matches, or what stops them."""
     from spotter.coaching.fates import Fate
 
     verdicts = target.spotter().why(target.connection(), studio, client, type=type, now=now)

@@ -236,5 +236,5 @@ class _Undo(Exception):
 def _note_other_folder(given: str | None, in_force: str | None) -> None:
     log.warning(
         "the override folder that was given differs from the SQL in force, which is used instead. "
-        "To put the folder in force, run `spotter migrate`"
+        "To put the folder in force, run `spotter migrate --sql-dir FOLDER`"
     )

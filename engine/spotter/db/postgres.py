@@ -76,7 +76,8 @@ class Postgres:
     def can_reach(self, path: Path) -> bool:
         if self.user is None:
             return True
-        return subprocess.run(["test", "-x", path], **self.process_options).returncode == 0
+        builtin = ["/bin/sh", "-c", 'test -x "$0"', str(path)]
+        return subprocess.run(builtin, **self.process_options).returncode == 0
 
     def _made_reachable(self) -> Self:
         if self.can_reach(self.bin / "initdb"):

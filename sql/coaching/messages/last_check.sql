@@ -4,7 +4,7 @@
 {% from 'coaching/fragments/trainees.sql' import trainee_of %}
 {% from 'coaching/messages/objections.sql' import objection %}
 {% from 'coaching/messages/timing.sql' import behind_note, end_of_surge, is_begun, next_slot, now, shelf_life, surge_can_hold, surge_note %}
-{% from 'coaching/messages/wording.sql' import facts_in, worded %}
+{% from 'coaching/messages/wording.sql' import facts_in, lacks_a_name, worded %}
 {% set KEY = code('jsonb_build_array(studio_id, entity, block)::text') %}
 -- What becomes of some messages of one type, each taken by itself: sent now, held or dropped.
 -- It only reads, so delivery, a sweep's counts, a preview and `why` all ask it. `caps.sql` comes next.
@@ -121,6 +121,10 @@ vetted AS MATERIALIZED (
                 OR (latest.resolved_at IS NOT NULL AND {{ among('message', ['studio_id', 'entity', 'block'], 'beginning') }})
             ) THEN 'a later episode has begun'
             WHEN message.recheck AND latest.client_id <> message.client_id THEN 'its subject has moved to another trainee'
+            {% endif %}
+            {% if trigger.custom_event %}
+            -- A caller's mistyped key would leave a hole in the text.
+            WHEN {{ lacks_a_name('message.template', 'message.facts') }} THEN 'its event lacks a name that the text uses'
             {% endif %}
             WHEN message.text !~ '\S' THEN 'the text is empty'
         END AS reason

@@ -11,6 +11,23 @@
 )
 {%- endmacro %}
 
+{# A template's texts, braces and placeholders. Only a placeholder has a `name`. #}
+{% macro pieces(template) %}
+(
+    SELECT parts[1] AS text, {{ folded('parts[2]') }} AS name, place
+    FROM regexp_matches({{ code(template) }}, '([{][{]|[}][}]|[{]([^{}]+)[}]|[^{}]+|.)', 'g') WITH ORDINALITY AS found (parts, place)
+)
+{%- endmacro %}
+
+{# Whether a template needs a name that the facts do not have. #}
+{% macro lacks_a_name(template, facts) %}
+EXISTS (
+    SELECT FROM {{ pieces(template) }} AS piece
+    WHERE piece.name <> ALL({{ bind.first_name_spellings }}::text[] || {{ bind.usually_empty }}::text[])
+        AND piece.name NOT IN (SELECT {{ folded('fact.key') }} FROM jsonb_object_keys({{ code(facts) }}) AS fact (key))
+)
+{%- endmacro %}
+
 {#
 One pass over the template, so that a value is never read as a placeholder. A known name with no
 value is left out, and an unknown one stays as typed. `trainee` has first_name and locale_tag.
@@ -37,9 +54,6 @@ CASE WHEN {{ code(template) }} !~ '[{}]' THEN {{ code(template) }} ELSE (
         END,
         '' ORDER BY piece.place
     )
-    FROM (
-        SELECT parts[1] AS text, {{ folded('parts[2]') }} AS name, place
-        FROM regexp_matches({{ code(template) }}, '([{][{]|[}][}]|[{]([^{}]+)[}]|[^{}]+|.)', 'g') WITH ORDINALITY AS found (parts, place)
-    ) AS piece
+    FROM {{ pieces(template) }} AS piece
 ) END
 {%- endmacro %}

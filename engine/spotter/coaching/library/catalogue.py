@@ -65,7 +65,9 @@ class TriggerType(BaseModel):
         if self.replies and self.swept:
             raise ValueError("only an event type can have `replies = true`")
         if self.threshold is None and self.measure != "none":
-            raise ValueError('needs a default `threshold`, or `measure = "none"`')
+            raise ValueError(
+                'needs a default `threshold`, or `measure = "none"`, or `swept = false`'
+            )
         return self
 
     def __hash__(self) -> int:
@@ -129,7 +131,10 @@ class TriggerType(BaseModel):
             "dated": self.dated,
             "passes_by_itself": self.passes_by_itself,
             "replies": self.replies,
-            "placeholders": [texts.folded(name) for name in self.placeholders],
+            "placeholders": [
+                texts.folded(name) for name in (*self.placeholders, *self.usually_empty)
+            ],
+            "usually_empty": [texts.folded(name) for name in self.usually_empty],
             "first_name_spellings": [texts.folded(name) for name in texts.FIRST_NAME],
             "date_formats": json.dumps(texts.dates_by_language(self.title, self.detail)),
             "detail_formats": json.dumps(texts.detail_formats(self.detail)),

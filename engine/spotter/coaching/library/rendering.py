@@ -1,11 +1,13 @@
 """Rendering the files that a DBA writes, and noting what each of them reads."""
 
+import difflib
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 import sqlparse
@@ -140,7 +142,11 @@ class Renderer:
 
     def _source(self, name: str) -> Markup:
         if self.templates.text(f"sources/{name}.sql") is None:
-            raise LookupError(f"no source is named {name!r}")
+            written = (Path(path).stem for path in self._overrides if path.startswith("sources/"))
+            meant = difflib.get_close_matches(name, [*sources.SOURCES, *written], n=1, cutoff=0.8)
+            raise LookupError(
+                f"no source is named {name!r}" + "".join(f": is it {m}?" for m in meant)
+            )
         select = self._read(self.file(f"sources/{name}")).text
         if f"sources/{name}.sql" in self._overrides:
             return sources.as_subquery(name, select)

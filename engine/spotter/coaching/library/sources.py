@@ -81,7 +81,8 @@ def column_problems(name: str, description: Sequence[Column]) -> list[str]:
             problems.append(f"column {column} is given twice")
         elif given[column] not in _ACCEPTED.get(kind, (kind,)):
             found = "a custom type" if given[column].isdigit() else given[column]
-            problems.append(f"column {column} is {found}; expected {kind}")
+            remedy = ". Add its zone: AT TIME ZONE 'UTC'" if found == "timestamp" else ""
+            problems.append(f"column {column} is {found}; expected {kind}{remedy}")
     return [f"sources/{name}.sql: {problem}" for problem in problems]
 
 

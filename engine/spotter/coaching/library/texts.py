@@ -28,6 +28,12 @@ def _tag(written: str) -> str:
     return tag
 
 
+def _by_language(texts: Any) -> Any:
+    if isinstance(texts, str):
+        raise ValueError('needs its language after a dot, as in `title.en = "..."`')
+    return texts
+
+
 def _as_list(wordings: Any) -> Any:
     return wordings if isinstance(wordings, list) else [wordings]
 
@@ -43,8 +49,9 @@ def _with_stand_ins(given: Mapping[str, _Text]) -> dict[str, _Text]:
 
 _Tag = Annotated[str, AfterValidator(_tag)]
 _Wordings = Annotated[list[str], Field(min_length=1), BeforeValidator(_as_list)]
-Title = Annotated[dict[_Tag, str], Field(min_length=1), AfterValidator(_with_stand_ins)]
-Detail = Annotated[dict[_Tag, _Wordings], Field(min_length=1)]
+_Texts = Annotated[dict[_Tag, _Text], Field(min_length=1), BeforeValidator(_by_language)]
+Title = Annotated[_Texts[str], AfterValidator(_with_stand_ins)]
+Detail = _Texts[_Wordings]
 
 
 def placeholders(detail: Detail) -> list[str]:

@@ -23,8 +23,9 @@ def refusals(body: str, trigger: TriggerType) -> Iterator[str]:
 def doubts(body: str, trigger: TriggerType) -> Iterator[str]:
     """A line for each way in which it may go out broken."""
     if not trigger.lists_its_names and (unchecked := _unknown(body, trigger)):
+        result = "stops the message" if trigger.custom_event else "will be sent as typed"
         yield (
-            f"{_spelled(unchecked)} will be sent as typed where the item has no such name. To have "
+            f"{_spelled(unchecked)} {result} where the item has no such name. To have "
             f"names checked, list the `evidence` and `metadata` of {trigger.type} in the catalogue"
         )
     used = {folded(name) for name in _PIECE.findall(body)}

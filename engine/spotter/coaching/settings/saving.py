@@ -47,15 +47,19 @@ class Change:
     library: Library
     by_studio: dict[str, list[Automation]]
     removed: RemovedBlocks
+    silenced: set[str]
+    """The types of those that had a message, and now have none."""
 
     @classmethod
     def of(
         cls, automations: Iterable[Automation], stored: Mapping[Key, Automation], library: Library
     ) -> "Change":
-        change = cls(library, defaultdict(list), {})
+        change = cls(library, defaultdict(list), {}, set())
         for new in automations:
             change.by_studio[new.studio_id].append(new)
-            change.removed[new.key] = _removed_blocks(stored.get(new.key), new)
+            change.removed[new.key] = _removed_blocks(old := stored.get(new.key), new)
+            if old and old.bodies() and not new.bodies():
+                change.silenced.add(new.type)
         return change
 
     def rows(self, studio_ids: Sequence[str]) -> SettingsRows:
@@ -138,7 +142,7 @@ def check_change(tx: Transaction, settings: Settings) -> Change:
 
 
 def notices(tx: Transaction, change: Change) -> list[str]:
-    """A line for each type that gains a message, since the items that it has raised get none."""
+    """A line for each type that gains a message, which its open items do not get, or loses one."""
     gaining: dict[str, int] = defaultdict(int)
     if any(each.bodies() for own in change.by_studio.values() for each in own):
         for rows in change.in_batches():
@@ -148,6 +152,9 @@ def notices(tx: Transaction, change: Change) -> list[str]:
         f"{type} sends its new message only with new items. "
         f"Items that are already open get none{f' ({live:,} now)' if live else ''}."
         for type, live in sorted(gaining.items())
+    ] + [
+        f"This removes the message of {type}, since a save replaces the whole automation."
+        for type in sorted(change.silenced)
     ]
 
 

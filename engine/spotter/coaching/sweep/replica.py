@@ -30,7 +30,7 @@ def check_replica(dsn: str, primary: Connection) -> None:
         with _connect(dsn) as conn:
             _require_same_database(_standing(conn), _standing(primary))
     except Unreachable as error:
-        log.warning("the replica is away: %s", error)
+        log.warning("the replica cannot be reached: %s", error)
 
 
 def why_unfit(dsn: str, primary: Connection, patience: float) -> str | None:
@@ -39,7 +39,7 @@ def why_unfit(dsn: str, primary: Connection, patience: float) -> str | None:
         with _connect(dsn) as conn:
             return _catch_up(conn, primary, patience)
     except (Unreachable, psycopg.OperationalError) as error:
-        return f"is away: {describe(error)}"
+        return f"cannot be reached: {describe(error)}"
 
 
 class Replica:

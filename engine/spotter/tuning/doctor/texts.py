@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from spotter.coaching.library import Library
 from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.transaction import Transaction
 from spotter.tuning.doctor.findings import Finding, ok, warning
@@ -16,11 +17,15 @@ _PASSES_ON = re.compile(
 
 
 def placeholders(tx: Transaction) -> list[Finding]:
+    return unfilled_placeholders(tx.library) or [ok("each placeholder in the catalogue is filled")]
+
+
+def unfilled_placeholders(library: Library) -> list[Finding]:
     return [
         finding
-        for trigger in tx.library.triggers.values()
-        for finding in _unfilled(trigger, tx.library.written_out(trigger))
-    ] or [ok("each placeholder in the catalogue is filled")]
+        for trigger in library.triggers.values()
+        for finding in _unfilled(trigger, library.written_out(trigger))
+    ]
 
 
 def _unfilled(trigger: TriggerType, matcher: str) -> Iterator[Finding]:
