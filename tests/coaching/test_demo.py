@@ -1,3 +1,4 @@
+import re
 from base64 import urlsafe_b64encode
 
 import httpx
@@ -56,6 +57,7 @@ def test_the_demo_serves_a_console_with_something_on_every_page(empty_dsn):
     cli = Cli(empty_dsn)
     child = cli.start("demo", "--serve", "--port=0", "--studios=2", "--trainees=200", "--days=2")
     try:
+        assert "day 2 of 2" in next(line for line in child.stdout if re.search("2 of|#token", line))
         link = next(line for line in child.stdout if "#token=" in line).strip()
         home, _, token = link.partition("/inbox#token=")
         operations = home.replace("studios/demo1", "operations")

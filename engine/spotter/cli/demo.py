@@ -1,5 +1,6 @@
 import os
 import secrets
+import sys
 from datetime import timedelta
 
 import click
@@ -53,8 +54,9 @@ def _serve(host: str, port: int, studios: int, trainees: int, seed: int, days: i
     world = showcase.begin(studios, trainees, seed, days)
     label, length = f"Living through {world.days} days", world.days * SWEEPS_A_DAY
     with click.progressbar(showcase.history(world), length, label) as sweeps:
-        for _ in sweeps:
-            pass
+        for done, _ in enumerate(sweeps, 1):
+            if done % SWEEPS_A_DAY == 0 and not sys.stdout.isatty():  # There the bar is hidden.
+                say(f"  day {done // SWEEPS_A_DAY} of {world.days}")
 
     token = tokens.issue(ttl=timedelta(days=7))
     with showcase.working():

@@ -19,9 +19,9 @@ _ONE_PHONE_IN = 15
 
 _TEXTS = {
     "en": {
-        "INACTIVE": "We miss you, {first name}. Is everything all right?",
-        "PLAN_EXPIRING": "Your plan ends soon, {first name}. Shall we renew it?",
-        "MILESTONE": "Happy birthday, {first name}!",
+        "INACTIVE": "We miss you, {firstName}. Is everything all right?",
+        "PLAN_EXPIRING": "Your plan ends soon, {firstName}. Shall we renew it?",
+        "MILESTONE": "Happy birthday, {firstName}!",
     },
     "he": {
         "INACTIVE": "היי {שם פרטי}, התגעגענו. הכול בסדר?",
@@ -30,7 +30,7 @@ _TEXTS = {
     },
 }
 _WORKOUT_FLOW = [
-    {"id": "nudge", "type": "message", "body": "Time for a workout, {first name}?"},
+    {"id": "nudge", "type": "message", "body": "Time for a workout, {firstName}?"},
     {"id": "rest", "type": "wait", "value": 2, "unit": "days"},
     {"id": "call", "type": "task"},
 ]

@@ -29,7 +29,7 @@ RATING_FLOW = [
     {
         "id": "sorry",
         "type": "message",
-        "body": "Thanks, {first name}. Your coach will be in touch.",
+        "body": "Thanks, {firstName}. Your coach will be in touch.",
     },
     {"id": "pause", "type": "wait", "value": 2, "unit": "days"},
     {
