@@ -1,6 +1,7 @@
 """Reading a settings document, and refusing it with every mistake at once."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from pydantic import ValidationError
@@ -33,7 +34,14 @@ def parse_settings(
             automation = Automation.model_validate(entry)
             automation.type = library.trigger(automation.type).type
         except ValidationError as error:
-            problems += problems_in(error, entry, *at)
+            found = problems_in(error, entry, *at)
+            problems += found
+            # The bounds of its other fields are checked all the same.
+            with suppress(ValidationError, NotFound):
+                wrong = [(each.path or ())[len(at) :] for each in found]
+                rest = Automation.model_validate(_without(entry, wrong))
+                rest.type = library.trigger(rest.type).type
+                settings[at] = rest
         except NotFound as error:
             problems.append(Problem((*at, "type"), str(error)))
         else:
@@ -52,6 +60,21 @@ def parse_settings(
 
 def refuse(problems: list[Problem]) -> None:
     refuse_to_save("the settings are wrong", problems)
+
+
+def _without(entry: Any, wrong: list[Steps]) -> Any:
+    """An automation, less each of its own or its blocks' fields that holds a mistake."""
+    if not isinstance(entry, Mapping):
+        return entry
+    in_blocks = {path[:3] for path in wrong if path[:1] == ("tasks",) and len(path) > 2}
+    own = {path[:1] for path in wrong if path[:3] not in in_blocks}
+    rest = {name: value for name, value in entry.items() if (name,) not in own}
+    if in_blocks and isinstance(rest.get("tasks"), list):
+        rest["tasks"] = [
+            {name: value for name, value in block.items() if ("tasks", n, name) not in in_blocks}
+            for n, block in enumerate(rest["tasks"])
+        ]
+    return rest
 
 
 def _new_breaches(settings: Settings, library: Library, stored_in: StoredIn) -> Iterator[Problem]:
