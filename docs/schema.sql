@@ -215,6 +215,8 @@ CREATE TABLE spotter_private.item_history (
     change text NOT NULL,
     actor text,
     note text,
+    old_owner_ids text[],
+    new_owner_ids text[],
     CONSTRAINT item_history_change_check CHECK ((change = ANY (ARRAY['closed'::text, 'reopened'::text, 'snoozed'::text, 'woken'::text, 'reassigned'::text])))
 );
 
@@ -225,7 +227,9 @@ CREATE VIEW spotter.item_history AS
     item_history.change,
     item_history.actor,
     item_history.note,
-    item_history.id
+    item_history.id,
+    item_history.old_owner_ids,
+    item_history.new_owner_ids
    FROM spotter_private.item_history;
 
 CREATE TABLE spotter_private.outbox (

@@ -1,5 +1,5 @@
-{% from 'coaching/fragments/lookups.sql' import known_zone %}
-{% from 'coaching/fragments/names.sql' import found_by_name, trainees_shown %}
+{% from 'coaching/fragments/lookups.sql' import known_zone, one_row %}
+{% from 'coaching/fragments/names.sql' import found_by_name, full_name, trainees_shown %}
 {% from 'coaching/fragments/texts.sql' import locale_tag %}
 
 -- name: studios
@@ -28,6 +28,15 @@ LIMIT 1
 -- One trainee.
 {{ trainees_shown() }} AND id = {{ bind.client_id }}
 LIMIT 1
+
+-- name: names
+-- Some trainees of any studios, by name. One that the source lacks has none.
+SELECT
+    asked.studio_id, asked.client_id, nullif({{ full_name('client') }}, '') AS name,
+    (SELECT studio.name FROM {{ source('studios') }} AS studio WHERE studio.id = asked.studio_id LIMIT 1) AS studio_name
+FROM unnest({{ bind.studio_ids }}::text[], {{ bind.client_ids }}::text[]) WITH ORDINALITY AS asked (studio_id, client_id, place)
+LEFT JOIN {{ one_row('clients', 'asked.studio_id', 'asked.client_id') }} AS client ON TRUE
+ORDER BY asked.place
 
 -- name: coaches
 -- The studio's coaches that a search finds, those who have left too.

@@ -57,5 +57,8 @@ CREATE TABLE spotter_private.item_history (
     change text NOT NULL CHECK (change IN ('closed', 'reopened', 'snoozed', 'woken', 'reassigned')),
     actor text,
     note text,
+    -- Both are null unless the change moved the item. So the first old owners are those that it was raised to.
+    old_owner_ids text[],
+    new_owner_ids text[],
     PRIMARY KEY (studio_id, item_id, id)
 );

@@ -12,7 +12,7 @@ SELECT
 FROM spotter_private.items;
 
 CREATE OR REPLACE VIEW spotter.item_history AS
-SELECT studio_id, item_id, at, change, actor, note, id FROM spotter_private.item_history;
+SELECT studio_id, item_id, at, change, actor, note, id, old_owner_ids, new_owner_ids FROM spotter_private.item_history;
 
 CREATE OR REPLACE VIEW spotter.mutes AS
 SELECT studio_id, client_id, types, messages_only, reason, created_at, until FROM spotter_private.mutes;

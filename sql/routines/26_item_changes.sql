@@ -71,6 +71,8 @@ BEGIN
     WITH changes AS MATERIALIZED (
         SELECT
             new_rows.studio_id, new_rows.id, found.change, found.event,
+            CASE WHEN moved THEN old_rows.owner_ids END AS old_owner_ids,
+            CASE WHEN moved THEN new_rows.owner_ids END AS new_owner_ids,
             CASE WHEN posted OR found.event = ANY(heard) THEN spotter_private.item_data(new_rows) END AS data
         FROM new_rows
         FULL JOIN old_rows ON old_rows.id = new_rows.id
@@ -89,12 +91,17 @@ BEGIN
                 'reassigned', CASE WHEN old_rows.owner_ids <> new_rows.owner_ids THEN 'inbox_item_reassigned' END
             )
         ) AS found (happened, change, event)
+        CROSS JOIN LATERAL (
+            SELECT found.change = 'reassigned'
+                OR (found.change IN ('closed', 'reopened') AND old_rows.owner_ids <> new_rows.owner_ids) AS moved
+        ) AS owners
         WHERE found.happened
     ),
 
     recorded AS (
-        INSERT INTO spotter_private.item_history (studio_id, item_id, at, change, actor, note)
-        SELECT studio_id, id, (SELECT spotter.now()), change, action ->> 'actor', action ->> 'note' FROM changes
+        INSERT INTO spotter_private.item_history (studio_id, item_id, at, change, actor, note, old_owner_ids, new_owner_ids)
+        SELECT studio_id, id, (SELECT spotter.now()), change, action ->> 'actor', action ->> 'note', old_owner_ids, new_owner_ids
+        FROM changes
     ),
 
     kept_for_the_webhook AS (

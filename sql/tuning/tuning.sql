@@ -1,7 +1,10 @@
 {% from 'coaching/fragments/candidates.sql' import candidates, judged %}
 {% from 'coaching/fragments/episodes.sql' import action, block_suffix, cooldown_end, entity_key, is_later, latest_episode %}
+{% from 'coaching/fragments/owners.sql' import owners %}
 {% from 'coaching/fragments/past.sql' import live_or_ended %}
+{% from 'coaching/fragments/trainees.sql' import trainee_of %}
 {% from 'coaching/messages/objections.sql' import beyond_the_rule %}
+{% from 'coaching/messages/wording.sql' import facts_in, worded %}
 
 -- name: coach_load
 -- How many live items each coach of some studios owns.
@@ -50,6 +53,48 @@ UNION ALL
 SELECT type, 0, entity, entity_key, status, NULL, metadata || evidence FROM spotter_private.runs
 WHERE studio_id = {{ bind.studio_id }} AND client_id = {{ bind.client_id }} AND type = ANY({{ bind.types }}::text[])
     AND finished_at IS NULL
+
+-- name: owners
+-- Why each owner of a trainee's live items has it. The reasons are in the order in which `owners` tries them.
+WITH live AS MATERIALIZED (
+    SELECT paired.*, {{ owners('paired', pinnable=true) }} AS due_owner_ids
+    FROM (
+        SELECT
+            item.studio_id, item.id, item.owner_ids, item.pinned_coach_ids, item.assignee_mode, item.assignee_coach_ids,
+            trainee.client_id IS NULL AS is_gone, trainee.primary_coach_id, trainee.other_coach_ids
+        FROM spotter_private.items AS item
+        LEFT JOIN {{ trainee_of('item') }} AS trainee ON TRUE
+        WHERE item.studio_id = {{ bind.studio_id }} AND item.client_id = {{ bind.client_id }} AND item.resolved_at IS NULL
+    ) AS paired
+)
+
+SELECT
+    live.id AS item_id, holder.id AS coach_id,
+    CASE
+        WHEN live.is_gone THEN 'kept'
+        WHEN holder.id <> ALL(live.due_owner_ids) THEN 'outdated'
+        WHEN holder.id = ANY(live.pinned_coach_ids) THEN 'chosen'
+        WHEN live.assignee_mode = 'OWNER' THEN 'owner'
+        WHEN live.assignee_mode = 'RESPONSIBLE' AND holder.id = ANY(live.primary_coach_id || live.other_coach_ids) THEN 'coach'
+        WHEN holder.id = ANY(live.assignee_coach_ids) THEN 'named'
+        ELSE 'fallback'
+    END AS reason
+FROM live, unnest(live.owner_ids) WITH ORDINALITY AS holder (id, place)
+ORDER BY live.id, holder.place
+
+-- name: worded_for_a_live_item
+-- Some bodies, as they would read for one trainee who already has an item of the type.
+SELECT item.client_id, {{ worded('given.body', 'item.facts', 'trainee') }} AS body
+FROM (
+    SELECT live.studio_id, live.client_id, {{ facts_in('live.metadata', 'live.evidence') }} AS facts
+    FROM spotter_private.items AS live
+    WHERE live.studio_id = {{ bind.studio_id }} AND live.type = {{ bind.type }} AND live.resolved_at IS NULL
+    ORDER BY live.client_id
+    LIMIT 1
+) AS item,
+    {{ trainee_of('item') }} AS trainee,
+    unnest({{ bind.bodies }}::text[]) WITH ORDINALITY AS given (body, place)
+ORDER BY given.place
 
 -- name: why
 -- One trainee through one trigger: the sweep's own candidates, matcher and episode rules, unfiltered.

@@ -120,6 +120,45 @@ def test_the_timeline_tells_a_trainees_story_in_order(platform):
     assert spotter.timeline(conn, "s2", "c1") == []
 
 
+def test_each_owner_of_a_live_item_has_a_reason(platform):
+    spotter, conn = platform.spotter, platform.conn
+    platform.configure("INACTIVE", assigneeCoachIds=["other"])
+    platform.add("clients", "c1", last_seen_at=ago(10))
+    platform.sweep()
+
+    def reasons():
+        return [(row["coach_id"], row["reason"]) for row in spotter.why_owners(conn, "s1", "c1")]
+
+    assert reasons() == [("coach", "coach"), ("other", "named")]
+    assert spotter.why_owners(conn, "s2", "c1") == []
+    platform.configure("INACTIVE", assigneeMode="OWNER")
+    assert reasons() == [("owner", "owner")]
+    platform.configure("INACTIVE", assigneeMode="RESPONSIBLE")
+    platform.change("coaches", "coach", active=False)
+    assert reasons() == [("coach", "outdated")]
+    platform.sweep()
+    assert reasons() == [("owner", "fallback")]
+    platform.act("reassign", "INACTIVE:c1", ["other"])
+    assert reasons() == [("other", "chosen")]
+    platform.act("close", "INACTIVE:c1")
+    assert reasons() == []
+
+    platform.change("coaches", "other", active=False)
+    platform.act("reopen", "INACTIVE:c1")
+    entries = spotter.timeline(conn, "s1", "c1")
+    assert [(each["change"], each["old_owner_ids"], each["new_owner_ids"]) for each in entries] == [
+        ("reopened", ["other"], ["owner"]),
+        ("closed", None, None),
+        ("reassigned", ["owner"], ["other"]),
+        ("reassigned", ["coach"], ["owner"]),
+        ("reassigned", ["owner"], ["coach"]),
+        ("reassigned", ["coach", "other"], ["owner"]),
+        ("raised", None, ["coach", "other"]),
+    ]
+    platform.remove("clients", "c1")
+    assert reasons() == [("owner", "kept")]
+
+
 def test_outcomes_count_resolutions_and_time_a_coachs_first_action(platform):
     for client in ("closed", "snoozed", "back", "waits"):
         platform.add("clients", client, last_seen_at=ago(10))

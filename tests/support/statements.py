@@ -114,6 +114,9 @@ def tour(dsn, folder):
             getattr(spotter, read)(conn, "demo1")
         spotter.cards(conn, "demo1")
         spotter.timeline(conn, "demo1", "c1")
+        spotter.why_owners(conn, "demo1", "c1")
+        spotter.name_clients(conn, [("demo1", "c1")])
+        spotter.preview(conn, {"studioId": "demo1", "type": "FORM_FILLED", **TELL})
         spotter.item_outcomes(conn, "demo1")
         with connect(dsn) as other, other.transaction():
             spotter.client_changed(other, "demo1", "c1")

@@ -40,6 +40,7 @@ def test_a_preview_equals_the_save_and_sweep_that_follow(platform, seed):
         # Other types' messages share the caps, so what becomes of these takes a whole sweep to say.
         written = sum(each["count"] for each in preview.pop("messageFates"))
         assert written == done.fates.counts.total() >= preview.pop("messages")
+        assert len(preview.pop("messageSamples")) >= min(written, 3)
         assert preview == {name: getattr(done, name) for name in preview}
         assert Counter({coach["coachId"]: coach["after"] for coach in coaches}) == loads(
             platform, studio

@@ -1,5 +1,6 @@
 """The part of the public API that screens are built from. None of it writes."""
 
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from datetime import datetime
 from pathlib import Path
@@ -14,6 +15,7 @@ from spotter.coaching.sweep import log
 from spotter.coaching.transaction import Database, Transaction
 from spotter.db.hosts import HostConnection
 from spotter.paging import Page, Row
+from spotter.tuning.why import why_owners
 
 
 class Search(TypedDict, total=False):
@@ -53,6 +55,16 @@ class ReadingApi:
     def get_client(self, conn: HostConnection, studio_id: str, client_id: str) -> Row:
         with self._reading(conn) as tx:
             return directory.get_client(tx, str(studio_id), str(client_id))
+
+    def name_clients(self, conn: HostConnection, clients: Iterable[tuple[str, str]]) -> list[Row]:
+        """For each pair of a studio's id and a trainee's, in order: `name` and `studio_name`."""
+        with self._reading(conn) as tx:
+            return directory.name_clients(tx, list(clients))
+
+    def why_owners(self, conn: HostConnection, studio_id: str, client_id: str) -> list[Row]:
+        """For each owner of each of a trainee's live items: `item_id`, `coach_id` and `reason`."""
+        with self._reading(conn) as tx:
+            return why_owners(tx, str(studio_id), str(client_id))
 
     def mutes(
         self, conn: HostConnection, studio_id: str, client_id: str | None = None

@@ -1,6 +1,7 @@
 """Finding the host's studios, trainees, coaches, forms and plans by name."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from spotter.coaching.transaction import Transaction
@@ -42,6 +43,11 @@ def get_client(tx: Transaction, studio_id: str, client_id: str) -> Row:
     if not (found := _rows(tx, "client", studio_id=studio_id, client_id=client_id)):
         raise NotFound(f"studio {studio_id!r} has no trainee {client_id!r}")
     return found[0]
+
+
+def name_clients(tx: Transaction, clients: Sequence[tuple[str, str]]) -> list[Row]:
+    studio_ids, client_ids = ([str(pair[n]) for pair in clients] for n in (0, 1))
+    return _rows(tx, "names", studio_ids=studio_ids, client_ids=client_ids)
 
 
 def _rows(tx: Transaction, name: str, **values: Any) -> list[Row]:

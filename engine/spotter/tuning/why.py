@@ -12,6 +12,7 @@ from spotter.coaching.library.catalogue import TriggerType
 from spotter.coaching.library.sources import OWNER_SOURCES
 from spotter.coaching.messages.verdicts import Verdict
 from spotter.coaching.selection import Selection
+from spotter.coaching.settings.automation import whole_numbers
 from spotter.coaching.studios import enabled_types, live_studios
 from spotter.coaching.transaction import Transaction
 from spotter.db.connection import atomic, describe
@@ -67,8 +68,14 @@ def why(
     return [_with_messages(answer, new, stored) for answer in answers]
 
 
+def why_owners(tx: Transaction, studio_id: str, client_id: str) -> list[Answer]:
+    tx.wait_for(OWNER_SOURCES)
+    found = tx.query("tuning/tuning#owners").rows(studio_id=studio_id, client_id=client_id)
+    return [row._asdict() for row in found]
+
+
 def _unjudged(trigger: TriggerType, reason: str) -> Answer:
-    blank = dict.fromkeys(("block", "entity", "key", "status"))
+    blank = dict.fromkeys(("block", "entity", "key", "status", "threshold", "unit"))
     return {"type": trigger.type, "matches": False, "reason": reason, **blank, "evidence": {}}
 
 
@@ -78,6 +85,8 @@ def _raised_by_event(row: Any) -> Answer:
         "matches": True,
         "reason": f"raised by its event; {state}",
         "evidence": row.figures,
+        "threshold": None,
+        "unit": None,
         **{name: getattr(row, name) for name in ("type", "block", "entity", "key", "status")},
     }
 
@@ -104,9 +113,23 @@ def _judge(
             "key": row.next_key if row.matches and row.action == "start" else row.key,
             "status": None if row.matches and row.action == "start" else row.status,
             "evidence": row.figures,
+            **_threshold(trigger, row),
         }
         for row in rows
     ]
+
+
+def _threshold(trigger: TriggerType, row: Any) -> Answer:
+    """A rule whose threshold differs between trainees gives it as `allowedDays`."""
+    if "allowedDays" in row.figures:
+        return {"threshold": row.figures["allowedDays"], "unit": "days"}
+    if trigger.measure == "none" or row.threshold is None:
+        return {"threshold": None, "unit": None}
+    counts_time = trigger.timed or trigger.measure == "days_ahead"
+    return {
+        "threshold": whole_numbers(float(row.threshold)),
+        "unit": row.unit if counts_time else None,
+    }
 
 
 def _reason(trigger: TriggerType, row: Any) -> str:

@@ -38,7 +38,7 @@ SELECT type FROM spotter.types
 
 -- name: history
 -- Who did what to an item, the oldest first.
-SELECT studio_id, item_id, at, change, actor, note FROM spotter.item_history
+SELECT studio_id, item_id, at, change, actor, note, old_owner_ids, new_owner_ids FROM spotter.item_history
 WHERE studio_id = {{ bind.studio_id }} AND item_id = {{ bind.id }}::bigint
 ORDER BY id
 

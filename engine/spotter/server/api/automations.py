@@ -62,6 +62,14 @@ class CoachLoad(Answer):
     after: int
 
 
+class MessageSample(Answer):
+    client_id: str
+    body: str = Field(description="With its placeholders filled in.")
+    fate: Literal["send", "held", "dropped"] | None = Field(
+        description="Null if it only shows how the text would read, and is not to be sent."
+    )
+
+
 class Preview(Answer):
     raised: int
     reopened: int
@@ -70,6 +78,7 @@ class Preview(Answer):
     runs: int
     messages: int = Field(description="Those that would be sent, now or after a hold.")
     message_fates: Fates
+    message_samples: list[MessageSample] = Field(description="At most three.")
     coaches: list[CoachLoad] = Field(description="Each coach's live items.")
     warnings: Warnings
     notices: Notices

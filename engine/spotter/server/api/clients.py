@@ -34,6 +34,8 @@ class Verdict(Answer):
     key: str | None = Field(description="The `autoKey` of the item that it has or would get.")
     status: str | None = Field(description="That of its latest item or flow run.")
     evidence: StoredObject | None
+    threshold: float | None = Field(description="The one that the trainee was judged by.")
+    unit: str | None = Field(description="The threshold's, if it is a time.")
     messages: list[MessageFate] = Field(description="Those of its episode.")
 
 

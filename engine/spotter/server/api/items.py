@@ -83,6 +83,8 @@ class Change(Answer):
     change: Literal["closed", "reopened", "snoozed", "woken", "reassigned"]
     actor: str | None = Field(description="Null for the engine, and for a token with no `sub`.")
     note: str | None
+    old_owner_ids: list[str] | None = Field(description="Null unless the change moved the item.")
+    new_owner_ids: list[str] | None
 
 
 class History(Answer):
