@@ -71,10 +71,15 @@ def test_the_preview_says_what_becomes_of_the_messages(owner, gym):
     page = owner.get(INACTIVE)
     refused = page.press("Preview", notify="true", notifyBody="Hi {nickname}")
     assert list(refused.marked()) == ["notifyBody"]
+    unsent = page.press("Preview", notifyBody="{days} days, {firstName}")
+    assert unsent.texts(".samples li") == ["As it would read for Maya 10 days, Maya"]
+    (warning,) = unsent.texts(".result .alert")
+    assert "Send the trainee a message" in warning and "notify" not in warning
     old_news = refused.press("Preview", notifyBody="Hi {first name}", thresholdValue="1")
     assert old_news.texts(".fates li") == ["1 not sent The lapse is over 48 hours old. Change this"]
     previewed = old_news.press("Preview", messageOldLapses="true")
     assert previewed.texts(".fates li") == ["1 to send"]
+    assert previewed.texts(".samples li") == ["To Leo Hi Leo"]
     (notice,) = previewed.press("Save").texts(".notice")
     assert "already open get none" in notice
     assert "INACTIVE" not in previewed.text + notice
@@ -87,6 +92,8 @@ def test_each_mistake_is_marked_on_its_own_field(owner, gym):
         "thresholdValue": "a week",
         "thresholdByFrequency.low": "-1",
         "block2.name": "x" * 201,
+        "block2.thresholdValue": "0",
+        "notifyBody": "Hi {nmae}",
         "flow": '{"nodes": [{"id": "a", "type": "wait"}]}',
     }
     refused = page.press("Preview", **typed)
@@ -117,9 +124,16 @@ def test_a_new_block_takes_over_no_other_blocks_items(owner, gym):
 
 def test_one_editor_does_not_overwrite_another_unawares(owner, gym):
     previewed = owner.get(INACTIVE).press("Preview", name="Mine")
-    gym.configure("INACTIVE", name="Theirs")
+    gym.configure("INACTIVE", name="Theirs", notify=True, tasks=[{"thresholdValue": 3}])
     overtaken = previewed.press("Save")
     assert (overtaken.status, overtaken.values()["name"]) == (409, ["Mine"])
+    assert overtaken.texts(".differences div") == [
+        "Blocks Theirs: 1 Yours: not set",
+        "Title Theirs: Theirs Yours: Mine",
+        "Send the trainee a message Theirs: Yes Yours: No",
+        "Block 1, this block is on Theirs: Yes Yours: No",
+        "Block 1, threshold Theirs: 3 Yours: not set",
+    ]
     assert stored(gym)["name"] == "Theirs"
     overtaken.press("Preview").press("Save")
     assert stored(gym)["name"] == "Mine"

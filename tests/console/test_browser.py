@@ -50,6 +50,8 @@ def check(page):
     assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
     page.set_viewport_size(PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    for cell in page.locator("#tasks td.wide, #task td.wide").all():
+        assert cell.evaluate("cell => cell.getBoundingClientRect().right") <= PHONE["width"]
     page.set_viewport_size(DESKTOP)
 
 
@@ -169,6 +171,7 @@ def test_operations_shows_findings_charts_and_logs_and_retries_in_bulk(page, gym
     gym.drain(gym.now)
     enter(page, "/console/operations", studio_id=None)
     expect(page.locator(".findings")).to_contain_text("Indexes")
+    expect(page.locator("#tiles")).to_contain_text("2 failed")
     check(page)
     page.get_by_role("link", name="Sweeps", exact=True).click()
     expect(page.get_by_role("figure").filter(has_text="Inactive trainee")).to_be_visible()

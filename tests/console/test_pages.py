@@ -3,6 +3,7 @@
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
+from spotter.server.console.wording import with_remedies
 from tests.console.visitor import S1
 
 OPERATIONS = "/console/operations"
@@ -48,6 +49,22 @@ def test_an_item_can_go_back_to_its_rule(owner, gym):
     assert gym.item("INACTIVE:c1")["owner_ids"] == ["other"]
     inbox.follow("Reassign").press("Follow its rule again")
     assert gym.item("INACTIVE:c1")["owner_ids"] == ["coach"]
+    page = owner.get(f"{S1}/trainees/c1")
+    assert page.texts(".timeline .whom") == [
+        "From The other to The coach",
+        "From The coach to The other",
+        "To The coach",
+    ]
+    assert page.texts(".grounds li") == ["The coach is their coach."]
+    assert "Threshold: 7 days" in page.texts(".verdicts li")[0]
+    assert page.html.select_one(".item .facts a")["href"] == f"{S1}/automations/INACTIVE"
+
+
+def test_only_the_engines_own_backticks_are_markup():
+    reason = "no `notify` or `x` <b>; message held (see `spotter messages release`)"
+    assert with_remedies(reason) == (
+        "no `notify` or `x` &lt;b&gt;; message held (see <code>spotter messages release</code>)"
+    )
 
 
 def test_ending_a_mute_keeps_the_trainees_opt_out(owner, gym):
@@ -93,6 +110,12 @@ def test_failing_messages_can_be_paused_retried_and_cancelled(operator, gym):
     page = operator.get(f"{OPERATIONS}/messages?show=retrying&studio=s1")
     assert page.texts(".bubble") == ["Thanks from s1"]
     assert "ZeroDivisionError" in page.text
+    assert page.texts(".messages .facts a")[0].startswith("To Leo")
+    assert "2 being retried" in operator.get(OPERATIONS).texts("#tiles a")[2]
+    advised = operator.get(f"{OPERATIONS}/findings").follow(
+        "Messages \N{RIGHTWARDS ARROW} Retrying"
+    )
+    assert "of Rival gym" in advised.text
     paused = page.press("Pause delivery")
     assert gym.spotter.delivery_status(gym.conn)["paused_at"]
     paused.press("Resume delivery")

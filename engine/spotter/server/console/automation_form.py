@@ -73,6 +73,18 @@ class AutomationForm:
         _put(document, "tasks", [*map(self._block, self.blocks)] or None)
         return document
 
+    def differences(self) -> Iterator[tuple[str, list[str], list[str]]]:
+        """Each field in which the two differ: its name, what is stored, and what was typed."""
+        stored = self._own_values()
+        for ordinal in self._stored_blocks:
+            stored |= self._block_values(ordinal)
+        if sorted(self._stored_blocks) != sorted(self.blocks):
+            numbers = ([str(int(n) + 1) for n in of] for of in (self._stored_blocks, self.blocks))
+            yield "blocks", next(numbers), next(numbers)
+        for name, typed in self._touched("", stored, stored):
+            empty = ["false"] if _is_checkbox(name) else []
+            yield name, stored[name] or empty, typed or empty
+
     def place(self, problem: Problem) -> tuple[str | None, str]:
         """The field that a problem is about. Within a flow, the words keep the rest of the path."""
         match path := problem.path or ():
@@ -80,6 +92,8 @@ class AutomationForm:
                 return "flow", f"at {format_path(path[1:])}: {problem.message}"
             case ("tasks", int(position), name, *_) if name in self.kind["block_fields"]:
                 return f"block{self.blocks[position]}.{name}", problem.message
+            case ("tasks",):
+                return None, f"Blocks: {problem.message}"
             case (name, band) if name == _BANDS and band in self._bands:
                 return f"{_BANDS}.{band}", problem.message
             case (name, *_) if name in self._names:
@@ -115,7 +129,7 @@ class AutomationForm:
     def _edited(self, stored: Row, prefix: str, names: Any, shown: Values) -> Row:
         edited = dict(stored)
         for name, typed in self._touched(prefix, names, shown):
-            is_checkbox = name == "enabled" or (not prefix and name in _CHECKBOXES)
+            is_checkbox = _is_checkbox(prefix + name)
             with self.form.marking(self.place):  # The other fields are checked all the same.
                 _put(edited, name, bool(typed) if is_checkbox else _parsed(name, typed))
         return edited
@@ -125,6 +139,10 @@ class AutomationForm:
             typed = [text for text in self.form.all(prefix + name) if text.strip()]
             if sorted(typed) != sorted(shown[prefix + name]):
                 yield name, typed
+
+
+def _is_checkbox(field: str) -> bool:
+    return field in _CHECKBOXES or field.endswith(".enabled")
 
 
 def _put(document: Row, name: str, value: Any) -> None:

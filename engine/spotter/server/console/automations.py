@@ -73,10 +73,13 @@ class _Editor:
                     coach["change"] = coach["after"] - coach["before"]
                 preview["coaches"].sort(key=lambda coach: -abs(coach["change"]))
                 if not self.form.errors:
-                    return self.show(preview=preview, seal=seal, resetting=resetting)
+                    to = [(self.studio_id, each["clientId"]) for each in preview["messageSamples"]]
+                    named = self.spotter.name_clients(self.conn, to)
+                    return self.show(preview=preview, named=named, seal=seal, resetting=resetting)
         except Conflict:
             self.stored = self.spotter.get_automation(self.conn, self.studio_id, self.type)
             self.form.values["version"] = [self.stored.version]
+            self.fields = AutomationForm(self.form, self.studio_id, self.kind, self.stored.document)
             return self.show(409, overtaken=True)
         return self.show()
 

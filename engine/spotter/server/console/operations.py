@@ -41,6 +41,10 @@ def health(screen: Anywhere, conn: Conn, spotter: Api) -> Response:
         "operations/health.html",
         sweeps=spotter.list_sweeps(conn, limit=1),
         backlog=spotter.task_backlog(conn),
+        # A page of each, since a count would have no bound.
+        failed_tasks=spotter.list_tasks(conn, status="failed", limit=PAGE_SIZE),
+        retrying=spotter.messages(conn, retrying=True, limit=PAGE_SIZE),
+        failed=spotter.messages(conn, status="failed", limit=PAGE_SIZE),
         delivery=spotter.delivery_status(conn),
     )
 
@@ -140,9 +144,11 @@ def messages(
     cursor: str | None = None,
 ) -> Response:
     filters = {"type": type or None, **_MESSAGE_FILTERS[show]}
+    found = spotter.messages(conn, studio or None, **filters, limit=PAGE_SIZE, cursor=cursor)
     return screen.show(
         "operations/messages.html",
-        messages=spotter.messages(conn, studio or None, **filters, limit=PAGE_SIZE, cursor=cursor),
+        messages=found,
+        named=spotter.name_clients(conn, [(m["studio_id"], m["client_id"]) for m in found]),
         delivery=spotter.delivery_status(conn),
         titles=Titles.of(spotter.catalogue(conn)),
         shown=show,

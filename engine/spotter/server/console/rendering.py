@@ -3,7 +3,7 @@
 import hashlib
 from importlib.resources import files
 
-from spotter.server.console import wording
+from spotter.server.console import labels, wording
 from spotter.server.console.addresses import address
 from spotter.tuning import charts
 from spotter.wording import counted
@@ -15,12 +15,22 @@ _VERSION = hashlib.sha256(b"".join(ASSETS[name] for name in sorted(ASSETS))).hex
 
 templates = charts.environment("spotter.server.console", "templates")
 templates.globals.update(address=address, asset=lambda name: address("assets", name, v=_VERSION))
+templates.globals.update(
+    labels=labels.LABELS,
+    block_labels=labels.BLOCK_LABELS,
+    bands=labels.BANDS,
+    field_choices=labels.CHOICES,
+)
 templates.filters.update(
+    label=labels.label,
+    with_labels=labels.with_labels,
     as_json=wording.as_json,
     counted=counted,
     in_words=wording.in_words,
     sentence=wording.sentence,
     with_code=wording.with_code,
+    with_links=wording.with_links,
+    with_remedies=wording.with_remedies,
 )
 
 

@@ -67,12 +67,13 @@ def trainee(
         client_id=client_id,
         client=client,
         live=live,
+        owners=spotter.why_owners(conn, studio_id, client_id),
         verdicts=verdicts,
         timeline=timeline,
         mutes=spotter.mutes(conn, studio_id, client_id),
         names=Names.of(spotter.find_coaches(conn, studio_id)),
         titles=Titles.of(catalogue),
-        swept={each["type"] for each in catalogue if each["swept"]},
+        kinds={each["type"]: each for each in catalogue},
     )
 
 

@@ -12,9 +12,21 @@ from babel import Locale, UnknownLocaleError
 from babel.dates import format_timedelta
 from markupsafe import Markup, escape
 
+from spotter.coaching.fates import REMEDIES
 from spotter.paging import Row
+from spotter.server.console.addresses import address
+from spotter.server.console.labels import with_labels
 
 _TIME = Markup('<time datetime="{}" title="{}">{}</time>')
+_LINK = Markup('<a href="{}">{} \N{RIGHTWARDS ARROW} {}</a>')
+# What `doctor` advises typing, and the tab that does the same.
+_TABS = {
+    "spotter tasks list --status failed": ("tasks", "Failed", {"status": "failed"}),
+    "spotter messages --retrying": ("messages", "Retrying", {"show": "retrying"}),
+    "--status failed": ("messages", "Failed", {"show": "failed"}),
+    "spotter messages release": ("messages", "Release the held", {}),
+    "spotter messages resume": ("messages", "Resume delivery", {}),
+}
 
 
 @dataclass(frozen=True)
@@ -94,6 +106,23 @@ def sentence(text: str) -> str:
 def with_code(text: str) -> Markup:
     """The API's messages put a command between backticks."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def with_links(advice: str) -> Markup:
+    """A command that the console can stand in for becomes a link."""
+    said = with_code(advice)
+    for command, (tab, name, query) in _TABS.items():
+        link = _LINK.format(address("operations", tab, **query), tab.capitalize(), name)
+        said = said.replace(with_code(f"`{command}`"), link)
+    return said
+
+
+def with_remedies(reason: str) -> Markup:
+    """A reason may quote a rule's gate, whose backticks are its author's text and stay so."""
+    said = escape(reason)
+    for remedy in {f"(see {each})" for each in REMEDIES.values() if each}:
+        said = said.replace(remedy, with_code(with_labels(remedy)))
+    return said
 
 
 def as_json(value: Any) -> str:
