@@ -125,10 +125,9 @@ def _threshold(trigger: TriggerType, row: Any) -> Answer:
         return {"threshold": row.figures["allowedDays"], "unit": "days"}
     if trigger.measure == "none" or row.threshold is None:
         return {"threshold": None, "unit": None}
-    counts_time = trigger.timed or trigger.measure == "days_ahead"
     return {
         "threshold": whole_numbers(float(row.threshold)),
-        "unit": row.unit if counts_time else None,
+        "unit": row.unit if trigger.timed else None,
     }
 
 
