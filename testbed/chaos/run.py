@@ -23,6 +23,8 @@ from testbed.server import Server
 
 _SECONDS_TO_SETTLE = 60
 _LONGEST_WAIT = 5
+_PENDING = """SELECT trigger_type, attempts, note, (send_after - created_at)::text
+    FROM spotter.messages WHERE status = 'pending' LIMIT 3"""
 
 
 @dataclass
@@ -90,7 +92,8 @@ def settle(conn: Connection, supervise: Callable[[], object] = lambda: None) -> 
     deadline = time.monotonic() + _SECONDS_TO_SETTLE
     while waiting := audit.unfinished(conn):
         if time.monotonic() > deadline:
-            return [f"still unfinished after {_SECONDS_TO_SETTLE} s: {waiting}"]
+            messages = conn.execute(_PENDING).fetchall()
+            return [f"still unfinished after {_SECONDS_TO_SETTLE} s: {waiting} {messages}"]
         supervise()
         time.sleep(0.2)
     return []

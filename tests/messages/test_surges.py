@@ -144,6 +144,23 @@ def test_no_part_of_a_surge_leaves_before_the_rest_is_written(
     assert (len(platform.messages()), free()) == (lapsed, free_at_the_end)
 
 
+def test_a_trickle_of_steps_is_not_kept_back_by_work_that_is_then_cut_off(platform, monkeypatch):
+    studio_of(platform, 2, 2)
+    platform.configure("INACTIVE", **flow(2, "Hello"))
+    platform.sweep(ago(hours=2))
+    set_due = "UPDATE spotter_private.runs SET due_at = %s WHERE client_id = 'c2'"
+    platform.conn.execute(set_due, [ahead(hours=1)])
+
+    def another_falls_due(*arguments, list_them=due.due_runs):
+        listed = list_them(*arguments)
+        platform.conn.execute(set_due, [NOW])
+        return listed
+
+    monkeypatch.setattr(due, "due_runs", another_falls_due)
+    due.advance_due_runs(Database(platform.conn, now=NOW), iter([False, True]).__next__)
+    assert [message["send_after"] for message in platform.messages()] == [NOW]
+
+
 @pytest.mark.usefixtures("small_transactions")
 def test_a_studio_that_is_swept_in_slices_is_counted_whole(platform):
     studio_of(platform, 40, 40)

@@ -38,9 +38,10 @@ def advance_due_runs(db: Database, stopped: Callable[[], bool]) -> Tallies:
     held_up = HeldUp()
     in_parts: defaultdict[str, InParts] = defaultdict(InParts)
     while not stopped() and (due := due_runs(db, RUNS_PER_BATCH, held_up)):
+        cut_short = sum(len(row.ids) for row in due) == RUNS_PER_BATCH
         for type, rows in groupby(due, lambda row: row.type):
             ids = {row.studio_id: row.ids for row in islice(rows, STUDIOS_PER_BATCH)}
-            advance = partial(_advance, db, type, ids, held_up, in_parts[type])
+            advance = partial(_advance, db, type, ids, held_up, in_parts[type], cut_short)
             for done in in_ever_smaller_parts(list(ids), advance):
                 tallies.record(type, *done)
     return tallies
@@ -56,6 +57,7 @@ def _advance(
     ids: dict[str, list[int]],
     held_up: HeldUp,
     in_parts: InParts,
+    cut_short: bool,
     studios: Sequence[str],
 ) -> tuple[list[Tally], Errors]:
     def attempt(some: Sequence[str]) -> Tally:
@@ -65,7 +67,9 @@ def _advance(
         return tally
 
     def with_more_due(some: list[str]) -> list[str]:
-        return list(tx.query("coaching/flows/flows#with_more_due", trigger).value(studio_ids=some))
+        """A run that has only just fallen due is new work, and no message waits for it."""
+        more = tx.query("coaching/flows/flows#with_more_due", trigger)
+        return list(more.value(studio_ids=some)) if cut_short else []
 
     with db.writing() as tx:
         if type not in tx.library.triggers:  # It has just been disabled.
