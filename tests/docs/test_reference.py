@@ -65,9 +65,8 @@ def test_the_settings():
     assert in_a_block | {"ordinal"} == models["Block"]["properties"].keys()
     nodes = [model["properties"] for name, model in models.items() if name.endswith("Node")]
     assert set() < {name for node in nodes for name in node} <= names(section(page, "Flows"))
-    assert names(first_cells(section(page, "The message policy"))) == {
-        field.alias for field in MessagePolicy.model_fields.values()
-    }
+    policy = MessagePolicy.model_json_schema()["properties"]
+    assert names(first_cells(section(page, "The message policy"))) == policy.keys()
 
 
 def test_the_environment_variables():

@@ -1,6 +1,8 @@
 """What a host's deploy and test suite call."""
 
 import json
+import subprocess
+import sys
 
 import jsonschema_rs
 import pytest
@@ -86,6 +88,13 @@ def test_the_catalogue_agrees_with_what_a_save_accepts(gym):
             assert accepts(type, thresholdValue=allowed["maximum"])
             assert not accepts(type, thresholdValue=allowed["maximum"] + 1)
             assert accepts(type, thresholdValue=allowed["minimum"]) != allowed["above_minimum"]
+
+
+def test_the_catalogue_is_whole_as_the_first_call_of_a_process():
+    program = "import json, spotter; print(json.dumps(spotter.Spotter().catalogue()))"
+    printed = subprocess.check_output([sys.executable, "-c", program])
+    inactive = next(entry for entry in json.loads(printed) if entry["type"] == "INACTIVE")
+    assert "thresholdValue" in {*inactive["fields"]} & {*inactive["block_fields"]}
 
 
 def test_the_catalogue_says_which_types_lack_a_source(tmp_path):

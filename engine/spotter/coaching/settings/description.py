@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pydantic.alias_generators import to_camel
+
 from spotter.coaching.fields import SECONDS_PER_UNIT
 from spotter.coaching.library import Library
 from spotter.coaching.library.catalogue import TriggerType
@@ -51,4 +53,5 @@ def _describe(trigger: TriggerType, library: Library) -> dict[str, Any]:
 
 
 def _aliases(model: type[Rule]) -> list[str]:
-    return [str(field.alias) for field in model.model_fields.values()]
+    # Not `field.alias`: older pydantic leaves it empty until a deferred model is first used.
+    return [to_camel(name) for name in model.model_fields]
