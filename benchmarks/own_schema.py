@@ -17,7 +17,7 @@ from benchmarks import platform
 from benchmarks.platform import NOW, SWITCHED_ON, settle, timed
 from spotter import Spotter
 from spotter.app.install import migrate
-from spotter.db.connection import Connection, connect
+from spotter.db.connection import Connection, connect, deadline
 from spotter.tuning.doctor.checkup import index_script
 from testbed import hosts
 
@@ -28,7 +28,7 @@ FOLDERS = {"shipped": None, **{name: hosts.overrides(name) for name in hosts.NAM
 @platform.size_options
 @click.option("--rounds", default=3, show_default=True)
 def main(rounds: int, **size: int) -> None:
-    with platform.server() as dsn, connect(dsn) as conn:
+    with platform.server() as dsn, connect(dsn) as conn, deadline(conn, None):
         platform.build(conn, analyse=False, **size)
         for name in hosts.NAMES:
             add_example(conn, dsn, name)
