@@ -41,7 +41,7 @@ def add_example(conn: Connection, dsn: str, name: str) -> None:
     conn.execute("ALTER SCHEMA spotter_source RENAME TO demo")
     hosts.fill(conn, name)
     conn.execute("ALTER SCHEMA demo RENAME TO spotter_source")
-    migrate(conn, FOLDERS[name])
+    migrate(conn, FOLDERS[name], force=True)  # Its studios have other ids.
     for statement in index_script(dsn, FOLDERS[name]):
         conn.execute(statement)
     studios = conn.execute("SELECT id FROM spotter_source.studios").fetchall()
@@ -58,8 +58,8 @@ def measure(conn: Connection, dsn: str, rounds: int) -> None:
     expected = None
     for _ in range(rounds):
         for name, folder in FOLDERS.items():
-            migrate(conn, folder)
-            conn.execute("TRUNCATE spotter_private.items")
+            migrate(conn, folder, shipped=folder is None, force=True)
+            conn.execute("TRUNCATE spotter_private.items, spotter_private.absences")
             for step, hours in (("first sweep", 0), ("an hour later", 1)):
                 conn.execute("VACUUM ANALYZE spotter_private.items")
                 report = Spotter(folder).sweep(dsn, now=NOW + timedelta(hours=hours))
