@@ -4,9 +4,12 @@ from functools import partial
 
 import pytest
 
+from spotter.app.demo.platform import make_platform
+from spotter.app.install import migrate
 from spotter.coaching.selection import Selection
 from spotter.coaching.sweep.confirm import sweep_held
 from spotter.coaching.transaction import Database
+from testbed import hosts
 from tests.support.platform import NOW, ago
 
 HUGE = 5000
@@ -87,3 +90,27 @@ def test_a_trainees_lists_and_what_is_under_way_read_no_other_history(platform):
         page = partial(listing, conn, "s1", limit=50, **filters)
         assert len(page()) == length
         assert rows_read(conn, page, LIVE_ROWS_READ) < 50, (listing, filters)
+
+
+def test_a_source_that_finds_its_studio_by_a_join_is_not_read_whole_for_each_studio(conn):
+    make_platform(conn, studios=200, trainees=3000, seed=1, now=NOW, days=1)
+    conn.execute("""
+        INSERT INTO spotter_source.client_coaches (studio_id, client_id, coach_id)
+        SELECT studio_id, client.id, coach.id
+        FROM spotter_source.clients AS client JOIN spotter_source.coaches AS coach USING (studio_id)
+        ON CONFLICT DO NOTHING;
+        ALTER SCHEMA spotter_source RENAME TO demo""")
+    hosts.create(conn, "prisma")
+    hosts.fill(conn, "prisma")
+    migrate(conn, hosts.overrides("prisma"))
+    conn.execute("ANALYZE")
+    (links,) = conn.execute('SELECT count(*) FROM "ClientCoach"').fetchone()
+    studios = [id for (id,) in conn.execute('SELECT id FROM "Studio"')]
+
+    def sweep():
+        with Database(conn, now=NOW).writing(studios) as tx:
+            assert sweep_held(tx, Selection(studios), tx.library.item_types).total.raised
+
+    read = """SELECT pg_stat_get_xact_tuples_returned('"ClientCoach"'::regclass)
+        + pg_stat_get_xact_tuples_returned('"ClientCoach_pkey"'::regclass)"""
+    assert links <= rows_read(conn, sweep, read) < 10 * links

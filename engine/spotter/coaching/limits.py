@@ -30,6 +30,8 @@ class Timeouts:
             "jit": "off",
             "max_parallel_workers_per_gather": "0",
             "enable_memoize": "off",  # No look-up is made twice.
+            # A plan is run once for each studio, so the index pages that it needs are in memory.
+            "random_page_cost": "1.1",
             "plan_cache_mode": "force_custom_plan",
             "work_mem": "64MB",
             "TimeZone": "UTC",

@@ -127,7 +127,8 @@ SELECT trainee.* FROM {{ selected_studios(selection) }} AS studio,
 {% set team %}
 (
     SELECT client_id, array_agg(coach_id ORDER BY assigned_at, coach_id) AS other_coach_ids
-    FROM {{ trainee_rows('client_coaches') }} AS assignment
+    {# Inside a source that is a join, the test below would make a full scan for each studio look cheapest. #}
+    FROM (SELECT studio_id, client_id, coach_id, assigned_at FROM {{ trainee_rows('client_coaches') }} AS link OFFSET 0) AS assignment
     WHERE {{ is_active_coach('assignment', studio_id, wide) }}
     GROUP BY client_id
 ) AS team
