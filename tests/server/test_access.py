@@ -1,7 +1,10 @@
 """Every route and page, with every kind of token. One studio neither sees nor breaks another."""
 
+import hmac
+import json
 import re
 import time
+from base64 import urlsafe_b64encode
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, closing
 from datetime import timedelta
@@ -40,6 +43,16 @@ def walk(site, token, item):
         if not re.fullmatch(PUBLIC, template):
             values = PARAMETERS | {"itemId": item, "taskId": 1}
             yield template, client.request(method, template.format(**values))
+
+
+def signed_by_a_back_end(claims):
+    """With the secret's own bytes as the key, and no JWT library."""
+
+    def encoded(raw):
+        return urlsafe_b64encode(raw).rstrip(b"=")
+
+    body = b".".join(encoded(json.dumps(part).encode()) for part in ({"alg": "HS256"}, claims))
+    return (body + b"." + encoded(hmac.digest(SECRET.encode(), body, "sha256"))).decode()
 
 
 def test_every_route_and_page_refuses_every_wrong_token(site, gyms):
@@ -111,12 +124,12 @@ def test_a_route_without_a_fitting_rule_stops_the_server_from_starting(monkeypat
 )
 def test_wrong_claims_are_named(claims, cause):
     with pytest.raises(BadToken, match=cause):
-        TOKENS.read(jwt.encode(claims, SECRET))
+        TOKENS.read(signed_by_a_back_end(claims))
 
 
 def test_a_back_end_may_have_numeric_ids_and_a_clock_that_is_ahead():
     claims = {"scope": "studio", "studio": 7, "sub": 8, "exp": LATER, "iat": time.time() + 60}
-    caller = TOKENS.read(jwt.encode(claims, SECRET))
+    caller = TOKENS.read(signed_by_a_back_end(claims))
     assert (caller.studio_id, caller.actor) == ("7", "8")
 
 

@@ -2,6 +2,7 @@
 
 import os
 import time
+from base64 import urlsafe_b64encode
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal, Self
@@ -56,7 +57,8 @@ class Tokens:
                 f"set SPOTTER_API_SECRET to at least {SHORTEST_SECRET} characters, "
                 "such as the output of `openssl rand -hex 32`"
             )
-        self._key = os.fsencode(secret)
+        encoded = urlsafe_b64encode(os.fsencode(secret)).decode()
+        self._key = jwt.PyJWK({"kty": "oct", "k": encoded}, _ALGORITHM)
 
     @classmethod
     def from_environment(cls) -> Self:
