@@ -1,6 +1,5 @@
 """`spotter run` and `spotter worker`: a worker with the built-ins, signals, logs and metrics."""
 
-import gc
 import os
 import signal
 import threading
@@ -33,9 +32,6 @@ def serve(options: Options, coaching: CoachingOptions, metrics: tuple[str, int] 
 
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, stop)
-    # Each batch allocates thousands of short-lived objects; by default that alone sets off
-    # collection after collection.
-    gc.set_threshold(20_000)
     with ExitStack() as stack:
         stack.callback(ending.put, _SECONDS_TO_EXIT)
         if metrics:

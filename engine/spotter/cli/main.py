@@ -1,5 +1,7 @@
 """The `spotter` command, and the one place where errors become messages."""
 
+import atexit
+import gc
 import json
 import sys
 
@@ -74,6 +76,10 @@ for command in (
 
 
 def main() -> None:
+    # An import, a batch of tasks or a page makes thousands of objects, which by default sets off
+    # collection after collection. The last one, on the way out, frees nothing that matters.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     asked: dict[str, bool] = {}
     try:
         cli(prog_name="spotter", obj=asked)

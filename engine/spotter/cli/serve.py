@@ -61,9 +61,7 @@ def serve(host: str, port: int, connections: int, grace_seconds: int) -> None:
     app = build_app(target.dsn(), tokens, connections=connections)
     server = Server(app, host, port, grace=grace_seconds)
     log_json_lines()
-    # A page makes thousands of short-lived objects. By default, that sets off full collections.
-    gc.freeze()
-    gc.set_threshold(20_000)
+    gc.freeze()  # So that no request waits for a collection of all that is loaded.
     say(f"Serving on {server.url}")
     server.run()
 
