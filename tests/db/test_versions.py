@@ -210,3 +210,33 @@ def test_writers_that_never_pause_do_not_starve_migrate(conn, dsn, other, its):
             its("migrate", "--wait", 20)
         finally:
             done.set()
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "SELECT count(*) FROM spotter.inbox",
+        "SELECT count(*) FROM spotter.tasks; SELECT count(*) FROM spotter.inbox",
+    ],
+)
+def test_a_site_that_queues_behind_a_slow_migration_does_not_starve_it(dsn, other, its, page):
+    """Such a page holds one thing that the upgrade alters, while it waits for another."""
+    other.widen_the_inbox()
+    other.write(
+        "migrations/8000_slow.sql",
+        "ALTER TABLE spotter_private.items ADD COLUMN size text;\nSELECT pg_sleep(0.9);\n",
+    )
+    done = threading.Event()
+
+    def serve():
+        with psycopg.connect(dsn, autocommit=True) as site:
+            while not done.wait(0.02):
+                site.execute(page, prepare=False)
+
+    with ThreadPoolExecutor() as pool:
+        site = pool.submit(serve)
+        try:
+            its("migrate", "--wait", 10)
+        finally:
+            done.set()
+        site.result()

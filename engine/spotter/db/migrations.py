@@ -15,6 +15,7 @@ from spotter.db.connection import Connection
 from spotter.db.objects import act_as_owner, with_setting
 from spotter.db.postgres import OLDEST_SERVER
 from spotter.db.templates import SQL_ROOT, sql
+from spotter.db.upgrade_locks import lock_what_will_change
 from spotter.errors import SpotterError
 
 
@@ -32,6 +33,7 @@ def upgrading(conn: Connection, patience: float, *, downgrade: bool = False) -> 
             _require_newer_sql(conn, installation.routines_hash, downgrade)
         with with_setting(conn, "lock_timeout", f"{patience}s"):
             sql("db#stop_other_versions").run(conn)
+        lock_what_will_change(conn, since=installation.version)
     routines.drop_retired(conn)  # Left by a `migrate` that was killed just after its commit.
     granted, dependents = privileges.on_routines(conn), routines.dependents(conn)
     applied = _apply_migrations(conn)

@@ -79,6 +79,12 @@ def recorded_names(conn: Connection) -> set[str]:
     return {row.name for row in sql("db#routines").rows(conn)}
 
 
+def unchanged_names(conn: Connection) -> set[str]:
+    """The shipped routines that the database has just as they are."""
+    recorded, path = dict(sql("db#routines").rows(conn)), sql("db#safe_search_path").value(conn)
+    return {each.name for each in shipped() if recorded.get(each.name) == each.hash(path)}
+
+
 def require_spared(conn: Connection, hosts_objects: Iterable[Any]) -> None:
     """A CASCADE may take our own routines, which are made again, but nothing of the host's."""
     exists = sql("db#exists")

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import psycopg
@@ -27,9 +28,13 @@ def fingerprint(texts: Mapping[str, str]) -> str:
 
 
 @cache
+def migrations() -> dict[int, Path]:
+    return {int(path.name[:4]): path for path in (SQL_ROOT / "migrations").glob("*.sql")}
+
+
 def version() -> int:
     """The number of the latest migration."""
-    return max(int(path.name[:4]) for path in (SQL_ROOT / "migrations").glob("*.sql"))
+    return max(migrations())
 
 
 @cache
