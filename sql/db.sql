@@ -101,6 +101,7 @@ found (catalog, oid, name, owner, acl, is_definer) AS (
         'pg_proc'::regclass, pg_proc.oid, nspname || '.' || proname, proowner,
         coalesce(proacl, acldefault('f', proowner)), prosecdef
     FROM pg_proc INNER JOIN schemas ON pronamespace = schemas.oid
+    WHERE obj_description(pg_proc.oid, 'pg_proc') IS DISTINCT FROM 'retired'
     UNION ALL
     SELECT 'pg_class'::regclass, pg_class.oid, nspname || '.' || relname, relowner, relacl, FALSE
     FROM pg_class INNER JOIN schemas ON relnamespace = schemas.oid
@@ -160,10 +161,21 @@ WHERE deptype = 'n' AND (refclassid, refobjid) IN (
 -- Whether an object that `dependents` gave is still there.
 SELECT pg_describe_object({{ bind.catalog }}::oid, {{ bind.oid }}::oid, {{ bind.part }}) IS NOT NULL
 
+-- name: is_ambiguous
+-- Whether one of these functions has a namesake that can be called with as many arguments.
+SELECT EXISTS (
+    SELECT FROM pg_proc AS given
+    INNER JOIN pg_proc AS namesake USING (pronamespace, proname)
+    WHERE given.oid = ANY({{ bind.oids }}::oid[]) AND namesake.oid <> given.oid
+        AND greatest(given.pronargs - given.pronargdefaults, namesake.pronargs - namesake.pronargdefaults)
+            <= least(given.pronargs, namesake.pronargs)
+)
+
 -- name: retired
 -- The functions that have been replaced, and wait to be dropped.
 SELECT (pg_identify_object('pg_proc'::regclass, oid, 0)).identity FROM pg_proc
 WHERE pronamespace = to_regnamespace('spotter_migrations')
+    OR (pronamespace = to_regnamespace('spotter_private') AND obj_description(oid, 'pg_proc') = 'retired')
 
 -- name: routines
 -- The routines that `migrate` made.

@@ -3,9 +3,13 @@
 import json
 import re
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 from spotter import Spotter
 from spotter.app.install import migrate
+from spotter.db import schema
+from spotter.db.connection import connect
+from testbed.processes import eventually, wait_for_blocked
 from tests.support.dumps import pg_dump
 from tests.upgrade import sequels
 from tests.upgrade.sequels import DUMPED_AT, RELEASED
@@ -102,3 +106,19 @@ def test_the_batch_that_an_old_worker_is_sending_is_left_to_it(conn, dsn):
     sent = []
     Spotter().drain(dsn, now=DUMPED_AT, sender=sent.append)
     assert batch and not batch & {message.id for message in sent}
+
+
+def test_a_call_that_is_under_way_keeps_the_helpers_of_its_version(conn, dsn, cli):
+    add = "SELECT (spotter.close_item(%s, (spotter.add_item(%s, %s, 'Call')).id)).status"
+    ids = conn.execute("SELECT studio_id, studio_id, client_id FROM spotter.inbox").fetchone()
+    with connect(dsn) as caller, connect(dsn) as gate, ThreadPoolExecutor(1) as pool:
+        with gate.transaction():
+            gate.execute("LOCK spotter_source.clients")
+            call = pool.submit(caller.execute, add, ids)
+            wait_for_blocked(conn)
+            child = cli.start("migrate")
+            eventually(lambda: schema.installed(conn).version == schema.version())
+        assert call.result().fetchone() == ("DONE",)
+    assert child.wait(30) == 0
+    helpers = "SELECT proname FROM pg_proc WHERE proname IN ('shown', 'item_for_update')"
+    assert conn.execute(helpers).fetchall() == [("item_for_update",)]

@@ -51,7 +51,8 @@ def install_routines(conn: Connection, rendered: Mapping[str, str]) -> None:
     if len(hashes) < len(ours) + len(extra):
         raise ValueError("two routines have the same name")
     recorded = dict(sql("db#routines").rows(conn))
-    _drop(conn, [each for each in objects(conn) if each.name in recorded.keys() - hashes.keys()])
+    gone = [each for each in objects(conn) if each.name in recorded.keys() - hashes.keys()]
+    _drop(conn, gone, needs_the_name=False)
     unchanged = {name for name, hash in hashes.items() if recorded.get(name) == hash}
     with with_setting(conn, "search_path", "pg_catalog, pg_temp"):
         _create(conn, ours, unchanged)
@@ -130,17 +131,20 @@ def _replace(conn: Connection, routine: Routine) -> bool:
         return True
     has_other_arguments = len(objects(conn, routine.name)) > len(old)
     if has_other_arguments:  # PostgreSQL has made a second function beside the first.
-        _drop(conn, old)
+        alike = sql("db#is_ambiguous").value(conn, oids=[each.oid for each in old])
+        _drop(conn, old, needs_the_name=alike)
     return has_other_arguments
 
 
-def _drop(conn: Connection, found: Iterable[Any]) -> None:
-    """A host's statement may have found a function, and be waiting for our locks before it calls
-    it. So a public one is only retired: moved out of sight, until `drop_retired`."""
+def _drop(conn: Connection, found: Iterable[Any], *, needs_the_name: bool = True) -> None:
+    """A host's call may be under way, and waiting for our locks. So a function is only retired,
+    until `drop_retired`. A public one moves out of sight. A helper is found by name, and stays."""
     for each in found:
-        is_hosts_to_call = each.type == "function" and each.name.startswith("spotter.")
-        if is_hosts_to_call and not sql("db#dependents").row(conn, oids=[each.oid]):
+        can_linger = each.type == "function" and not sql("db#dependents").row(conn, oids=[each.oid])
+        if can_linger and each.name.startswith("spotter."):
             command = f"ALTER FUNCTION {each.identity} SET SCHEMA spotter_migrations"
+        elif can_linger and not needs_the_name:
+            command = f"COMMENT ON FUNCTION {each.identity} IS 'retired'"
         else:
             command = f"DROP {each.type} IF EXISTS {each.identity} CASCADE"
         with suppress(psycopg.errors.UndefinedFunction), conn.transaction():  # A CASCADE took it.
