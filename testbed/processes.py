@@ -29,10 +29,14 @@ class Cli:
 
     def __call__(self, *arguments, code=0, input=None, **options):
         """Run to the end, expecting this exit code and no traceback."""
+        done = self._run(arguments, input, **options)
+        assert done.returncode == code, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def _run(self, arguments, input, **options):
         child = self.start(*arguments, stdin=subprocess.PIPE, **options)
         stdout, stderr = child.communicate(input, timeout=120)
-        assert child.returncode == code, stdout + stderr
-        assert "Traceback" not in stderr, stderr
         return subprocess.CompletedProcess(child.args, child.returncode, stdout, stderr)
 
     def json(self, *arguments, **options):

@@ -1,5 +1,6 @@
 """testing.postgresql, taught to run as root, in UTF-8, on a private socket."""
 
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -8,6 +9,13 @@ import testing.postgresql
 from psycopg.conninfo import make_conninfo
 
 from spotter.db.postgres import Postgres
+
+
+def _home(durable):
+    """In memory if there is room, since each test copies a database. Short, for the socket."""
+    memory = Path("/dev/shm")
+    has_room = memory.is_dir() and shutil.disk_usage(memory).free > 8 * 2**30
+    return memory if has_room and not durable else Path("/tmp")
 
 
 class Server(testing.postgresql.Postgresql):
@@ -19,7 +27,7 @@ class Server(testing.postgresql.Postgresql):
         self.programs = Postgres.find()
         self.durable = durable
         super().__init__(
-            base_dir=str(self.programs.private_folder(Path("/tmp"))),
+            base_dir=str(self.programs.private_folder(_home(durable))),
             initdb=str(self.programs.bin / "initdb"),
             postgres=str(self.programs.bin / "postgres"),
             port=5432,

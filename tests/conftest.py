@@ -1,5 +1,6 @@
 """One server for each test process, and one database for each test, cloned from a template."""
 
+import gc
 import itertools
 import signal
 from contextlib import closing, contextmanager
@@ -11,7 +12,7 @@ from psycopg.sql import SQL, Identifier
 
 from spotter.app.install import migrate
 from spotter.db.connection import connect
-from testbed.processes import Cli
+from testbed.forking import ForkingCli
 from testbed.server import Server
 from tests.support.platform import Platform
 from tests.support.reader import Reader
@@ -26,6 +27,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A shell starts a background job with SIGINT ignored, which the tests' children would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+gc.set_threshold(20_000)  # As the command does.
 
 _numbers = itertools.count()
 
@@ -76,7 +78,7 @@ def conn(dsn):
 
 @pytest.fixture
 def cli(dsn):
-    command = Cli(dsn)
+    command = ForkingCli(dsn)
     yield command
     command.kill_children()
 

@@ -1,24 +1,19 @@
 """Three `spotter run` processes, and a supervisor that replaces the dead."""
 
-import multiprocessing
 import os
 import random
-import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
-from spotter.cli.main import main
 from testbed.chaos.platform import APP
+from testbed.forking import fork
 from testbed.processes import Cli, eventually
 
 _COUNT = 3
 _OPTIONS = ["--app", str(APP), "--lease-seconds", "3", "--concurrency", "3"]
 _SIGN_OF_WORK = '"task": "form_filled", "count"'
-
-_PROCESSES = multiprocessing.get_context("forkserver")
-_PROCESSES.set_forkserver_preload(["testbed.chaos.warm"])
 
 
 @dataclass
@@ -81,9 +76,8 @@ class Services:
     def _start(self) -> Service:
         log = self._logs / f"{len(self._started)}.log"
         log.touch()
-        arguments = (log, self._environment, self._version)
-        process = _PROCESSES.Process(target=_spotter_run, args=arguments)
-        process.start()
+        streams = [Path(os.devnull), log, log]
+        process = fork(["run", *_OPTIONS], self._environment | self._version, streams)
         self._started.append(Service(process, log))
         return self._started[-1]
 
@@ -91,14 +85,3 @@ class Services:
 def _kill(service: Service) -> None:
     service.process.kill()
     service.process.join()
-
-
-def _spotter_run(log: Path, environment: dict[str, str], version: dict[str, str]) -> None:
-    with log.open("a") as file:
-        os.dup2(file.fileno(), sys.stderr.fileno())
-    os.environ.clear()
-    os.environ.update(environment)
-    sys.argv = ["spotter", "run", *_OPTIONS]
-    if version:  # Not the one that this process was forked with.
-        os.execve(sys.executable, [sys.executable, "-m", *sys.argv], environment | version)
-    main()

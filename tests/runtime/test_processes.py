@@ -177,8 +177,9 @@ def test_workers_behind_pgbouncer_double_nothing_and_leave_nothing(
         assert len(spans) >= 5
         assert all(earlier[1] <= later[0] for earlier, later in pairwise(spans))
         assert '"warning"' not in log.read_text()
-        assert conn.execute("SELECT FROM pg_locks WHERE locktype = 'advisory'").rowcount == 0
-        assert conn.execute("SELECT FROM spotter_private.leases").rowcount == 0
+        # The workers are still polling, and each poll holds a lock for a moment.
+        for held in ("pg_locks WHERE locktype = 'advisory'", "spotter_private.leases"):
+            eventually(lambda held=held: not conn.execute(f"SELECT FROM {held}").rowcount)
         assert host.execute("SELECT pg_listening_channels()").fetchall() == []
 
 
