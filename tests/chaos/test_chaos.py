@@ -2,8 +2,12 @@
 
 from dataclasses import replace
 
+import pytest
+
 from testbed.chaos.plan import Plan
 from testbed.chaos.run import run
+
+pytestmark = pytest.mark.thorough
 
 CALM = Plan(
     trainees=200,

@@ -11,6 +11,7 @@ from spotter import SpotterError
 from testbed.row_by_row.rules import DEFAULTS
 from testbed.row_by_row.sweep import RowByRow
 from tests.support.random_platform import COACHES, STUDIOS, RandomPlatform
+from tests.support.seeds import seeds
 
 # The model sets owners only when it sweeps a trainee, so not while their row is missing.
 _SHARED = """studio_id, auto_key, client_id, status, resolved_by, anchor,
@@ -97,7 +98,7 @@ def act_as_a_coach(world, model):
             act(*arguments)
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, 4])
+@seeds(0, 1, 2, 4)
 def test_the_engine_agrees_with_the_model(platform, seed):
     world, model = RandomPlatform(platform, seed), RowByRow(platform.dsn)
     platform.spotter.save_message_policy(platform.conn, {"quietHours": None})

@@ -11,6 +11,7 @@ from testbed.processes import eventually
 from testbed.row_by_row.rules import DEFAULTS
 from tests.support.platform import NOW, ago, ahead
 from tests.support.random_platform import STUDIOS, RandomPlatform
+from tests.support.seeds import seeds
 
 TRIGGERS = (Path(__file__).parents[2] / "examples/live-inbox.sql").read_text()
 NOTE_ALL = "SELECT spotter.client_changed(studio_id, id) FROM spotter_source.clients"
@@ -136,7 +137,7 @@ def test_an_unknown_trainee_is_passed_over_and_a_null_is_refused(platform):
         platform.conn.execute("SELECT spotter.client_changed('s1', NULL)")
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@seeds(0, 1)
 def test_with_the_example_triggers_a_sweep_finds_nothing_left_to_do(platform, seed):
     world = RandomPlatform(platform, seed)
     for type in DEFAULTS:

@@ -18,6 +18,7 @@ from spotter.db.templates import SQL_ROOT
 from testbed.row_by_row.rules import DEFAULTS
 from tests.support.platform import NOW, ago, ahead
 from tests.support.random_platform import COACHES, STUDIOS, RandomPlatform
+from tests.support.seeds import seeds
 
 STATE = " UNION ALL ".join(
     f"SELECT '{table}', (to_jsonb(kept) - '{{id,place}}'::text[])::text"
@@ -74,7 +75,7 @@ def act_as_a_coach(world):
         )
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2])
+@seeds(0, 1, 2)
 def test_confirming_the_suspects_changes_all_that_confirming_everyone_would(platform, seed):
     world = RandomPlatform(platform, seed)
     types = [*world.random.sample(list(DEFAULTS), 4), "INACTIVE", "TECHNIQUE_VIDEO"]

@@ -4,11 +4,10 @@ import json
 from collections import Counter
 from datetime import timedelta
 
-import pytest
-
 from tests.messages.conftest import NIGHT, flow, in_source, lapse, set_policy, tell
 from tests.support.platform import NOW, ago
 from tests.support.random_platform import CLIENTS, STUDIOS, RandomPlatform
+from tests.support.seeds import seeds
 
 TYPES = ("INACTIVE", "NO_WORKOUT", "TECHNIQUE_VIDEO", "TRAINING_PLAN_STALE", "PLAN_EXPIRING")
 WRITTEN = "SELECT * FROM spotter.messages WHERE place > %s"
@@ -58,7 +57,7 @@ def change_policy(world):
     set_policy(world.platform, **policy)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@seeds(0, 1)
 def test_every_forecast_agrees_with_what_is_then_written_held_and_dropped(platform, seed):
     world, spotter, conn = RandomPlatform(platform, seed), platform.spotter, platform.conn
     in_source(

@@ -8,6 +8,7 @@ from spotter import NotFound
 from spotter.coaching.fates import about_silent_runs
 from tests.support.platform import NOW, ago, ahead
 from tests.support.random_platform import CLIENTS, STUDIOS, RandomPlatform
+from tests.support.seeds import seeds
 
 
 def loads(platform, studio):
@@ -19,7 +20,7 @@ def loads(platform, studio):
     return Counter(coach for item in live for coach in item["owner_ids"])
 
 
-@pytest.mark.parametrize("seed", range(2))
+@seeds(0, 1)
 def test_a_preview_equals_the_save_and_sweep_that_follow(platform, seed):
     world, spotter, seen = RandomPlatform(platform, seed), platform.spotter, Counter()
     for _ in range(40):
@@ -49,7 +50,7 @@ def test_a_preview_equals_the_save_and_sweep_that_follow(platform, seed):
     assert all(seen[name] for name in ("raised", "closed", "reassigned", "runs", "messages"))
 
 
-@pytest.mark.parametrize("seed", range(2))
+@seeds(0, 1)
 def test_why_agrees_with_the_sweep_for_every_trainee(platform, seed):
     world, spotter = RandomPlatform(platform, seed), platform.spotter
     for _ in range(4):
